@@ -1,0 +1,1 @@
+"""Live accident diagnosis and operator training for pressurized water reactors."""

@@ -1,0 +1,1 @@
+"""Readings in, verdict and sensor health out."""

@@ -1,0 +1,1 @@
+"""Training sessions: tasks, scoring, records and debriefs."""

@@ -1,0 +1,1 @@
+"""Alarms, safety functions, and which procedure applies."""

@@ -1,0 +1,1 @@
+"""Fitting and scoring models, and the papers' studies."""

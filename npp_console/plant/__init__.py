@@ -1,0 +1,1 @@
+"""What a plant is: its sensors, events, alarms and procedures, all read from data files."""

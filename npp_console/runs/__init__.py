@@ -1,0 +1,1 @@
+"""Runs: reading, resampling and writing them, live feeds, and instrument errors."""

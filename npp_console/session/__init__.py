@@ -1,0 +1,1 @@
+"""A source joined to diagnosis and guidance: playback, seeking and reports."""

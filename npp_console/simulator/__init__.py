@@ -1,0 +1,1 @@
+"""The built-in three-loop plant: physics, controls, malfunctions and scenarios."""
