@@ -1,0 +1,57 @@
+"""The command's frame: which subcommands there are, and how errors reach the user."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from npp_console.cli.console import open_console
+from npp_console.plant.errors import InputError
+
+OPEN = "open"
+_OWN_OPTIONS = ("-h", "--help", "--version")
+
+app = typer.Typer(
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    subcommand_metavar="[FILE] | COMMAND [ARGS]...",
+)
+app.command(OPEN)(open_console)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"npp-console {version('npp-console')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _describe(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Live accident diagnosis and operator training for pressurized water reactors.
+
+    With no command the console opens, and FILE starts playing in it.
+    For training and research only: it is not qualified to operate a plant.
+    """
+
+
+def _with_default_command(arguments: list[str]) -> list[str]:
+    names = [entry.name for entry in (*app.registered_commands, *app.registered_groups)]
+    if arguments and arguments[0] in (*names, *_OWN_OPTIONS):
+        return arguments
+    return [OPEN, *arguments]
+
+
+def main() -> None:
+    try:
+        app(args=_with_default_command(sys.argv[1:]), prog_name="npp-console")
+    except InputError as error:
+        sys.exit(f"npp-console: {error}")
