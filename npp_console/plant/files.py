@@ -3,13 +3,26 @@
 import os
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from numbers import Integral
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from npp_console.plant.errors import InputError
+from npp_console.plant.errors import InputError, about
+from npp_console.plant.typed_input import (
+    describe_problem,
+    describe_syntax_error,
+    in_schema_spelling,
+    quoted,
+)
+from npp_console.plant.typed_input import not_one_of as not_one_of
+
+MAX_TOML_BYTES = 4 * 1024**2
+
+# Besides Unicode, what Notepad and Excel save on Western, Korean, Chinese and Japanese Windows.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp949", "gb18030", "cp932"]
 
 
 class Schema(BaseModel):
@@ -22,10 +35,77 @@ SchemaT = TypeVar("SchemaT", bound=Schema)
 
 
 def read_toml(path: Path, schema: type[SchemaT]) -> SchemaT:
+    return parse_toml(read_text(path), schema, source=path.name)
+
+
+def read_text(path: Path) -> str:
+    """The text of a file that a person may have typed."""
+    with about(path.name):
+        if file_size(path) > MAX_TOML_BYTES:
+            raise InputError(f"it is larger than the limit of {MAX_TOML_BYTES // 1024**2} MB.")
+        return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_toml(text: str, schema: type[SchemaT], source: str) -> SchemaT:
+    with about(source):
+        try:
+            content = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(describe_syntax_error(error, text)) from error
+        except (RecursionError, ValueError) as error:
+            raise InputError("it nests too deeply, or holds a number that is too long.") from error
+        with suppress(ValidationError):
+            return schema.model_validate(content)
+        return _validate_as_typed(content, schema)
+
+
+def _validate_as_typed(content: object, schema: type[SchemaT]) -> SchemaT:
+    content = in_schema_spelling(content, schema)
+    fields = schema.model_fields
+    if isinstance(content, dict) and "format" in fields:
+        kind = fields["type"].default if "type" in fields else schema.__name__.lower()
+        newest = max(get_args(fields["format"].annotation), default=1)
+        check_version(content.get("type", kind), content.get("format", newest), kind, newest)
     try:
-        return schema.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError, ValidationError) as error:
-        raise InputError(f"{path.name}: {error}") from error
+        return schema.model_validate(content)
+    except ValidationError as error:
+        # A misspelt key is also reported as a missing one; the misspelling says more.
+        problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+        raise InputError(describe_problem(problem, schema)) from error
+
+
+def check_version(found_type: object, found_format: object, wanted_type: str, newest: int) -> None:
+    """The one version check, for every format of ours."""
+    if not isinstance(found_type, str) or found_type != wanted_type:
+        other = f": its type is {quoted(found_type)}" if isinstance(found_type, str) else ""
+        raise InputError(f"it is not an NPP Console {wanted_type} file{other}.")
+    if not isinstance(found_format, Integral) or int(found_format) < 1:
+        raise InputError(f"format: should be the whole number {newest}, without quotes.")
+    if int(found_format) > newest:
+        raise InputError(
+            f"it is in format {found_format}, from a newer version of NPP Console. This version "
+            f"reads {wanted_type} files up to format {newest}: upgrade to open it."
+        )
+
+
+def file_size(path: Path) -> int:
+    """The size of a file, after checking that it is one."""
+    if path.is_dir():
+        raise InputError("it is a folder, not a file.")
+    if not path.is_file():
+        raise InputError("it is not a regular file." if path.exists() else "there is no such file.")
+    return path.stat().st_size
+
+
+def decode(data: bytes) -> str:
+    if data.isascii() and b"\0" not in data:
+        return data.decode()
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if text is None:
+        raise InputError("it is not text. Save it as UTF-8.")
+    return str(text)
 
 
 def write_toml(path: Path, content: Schema) -> None:
@@ -36,9 +116,16 @@ def write_toml(path: Path, content: Schema) -> None:
         temporary.write_text(text, encoding="utf-8")
 
 
+def refuse_to_overwrite(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path} already exists. Choose another name, or replace it with --force.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary name that becomes `path` on success, so a crash never leaves half a file."""
+    """Yield a temporary name that becomes `path` on success: a crash never leaves half a file."""
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
     temporary = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
     try:
         yield temporary
@@ -46,4 +133,5 @@ def replacing(path: Path) -> Iterator[Path]:
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}") from error
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):
+            temporary.unlink()
