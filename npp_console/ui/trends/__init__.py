@@ -1,0 +1,1 @@
+"""Stacked trends on one time axis."""

@@ -1,0 +1,162 @@
+"""Draws one strip of a chart.
+
+pyqtgraph builds the paths, but its scene of items is left out: it took four times as long a frame.
+"""
+
+import numpy as np
+from pyqtgraph import arrayToQPath
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
+
+from npp_console.ui.theme import Theme
+from npp_console.ui.trends.scales import TimeAxis
+from npp_console.ui.trends.sheet import Readout, Strip, Stroke, Trace
+from npp_console.ui.widgets import RIGHT, draw_text, scaled_font
+
+_FAINT_ALPHA = 95
+_DASHES = {Stroke.DASHED: [6.0, 4.0], Stroke.DOTTED: [2.0, 3.0]}
+_MARKERS = (
+    ((-3, -3), (3, -3), (3, 3), (-3, 3)),
+    ((0, -4.5), (4, 3), (-4, 3)),
+    ((0, -4.5), (4.5, 0), (0, 4.5), (-4.5, 0)),
+    ((-4, -3), (4, -3), (0, 4.5)),
+    ((-3, -4), (4.5, 0), (-3, 4)),
+    ((3, -4), (-4.5, 0), (3, 4)),
+)
+_MARKER_SPACING = 16
+_SWATCH_WIDTH = 20
+
+
+def hairline(colour: str, stroke: Stroke = Stroke.BOLD) -> QPen:
+    """One device pixel wide: the only pen that Qt draws both smoothly and quickly."""
+    shade = QColor(colour)
+    if stroke is Stroke.FAINT:
+        shade.setAlpha(_FAINT_ALPHA)
+    pen = QPen(shade, 0)
+    if stroke in _DASHES:
+        pen.setDashPattern(_DASHES[stroke])
+    return pen
+
+
+class StripPainter:
+    def __init__(self, painter: QPainter, theme: Theme, font: QFont, time: TimeAxis) -> None:
+        self._painter, self._theme, self._time = painter, theme, time
+        self._font, self._bold = font, scaled_font(font, 1, bold=True)
+        self._small = scaled_font(font, 0.88)
+        painter.setFont(font)
+        self._line = painter.fontMetrics().height() + 1
+        self._pixel_ratio = painter.device().devicePixelRatioF()
+
+    def draw_plot(self, strip: Strip, box: QRectF, grid_times: list[float]) -> None:
+        painter = self._painter
+        painter.setFont(self._small)
+        self._draw_grid(strip, box, grid_times)
+        painter.save()
+        painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
+        self._draw_limits(strip, box)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for trace in sorted(strip.traces, key=lambda trace: trace.stroke.value):
+            self._draw_trace(trace, strip, box)
+        if strip.rescaled:
+            corner = QRectF(box.left() + 5, box.top(), box.width(), self._line)
+            draw_text(painter, corner, "rescaled", self._theme.accent.ink)
+        painter.restore()
+
+    def draw_legend(self, strip: Strip, box: QRectF) -> None:
+        painter, theme = self._painter, self._theme
+        line = QRectF(box.left(), box.top(), box.width(), self._line)
+        painter.setFont(self._small)
+        unit_width = draw_text(painter, line, strip.unit, theme.muted, RIGHT)
+        painter.setFont(self._font)
+        draw_text(painter, line.adjusted(0, 0, -unit_width - 6, 0), strip.title, theme.text)
+        for readout in strip.readouts:
+            line.translate(0, self._line)
+            self._draw_readout(readout, line)
+
+    def _draw_grid(self, strip: Strip, box: QRectF, grid_times: list[float]) -> None:
+        painter, theme = self._painter, self._theme
+        columns = [box.left() + self._time.share(time) * box.width() for time in grid_times]
+        lines = [QLineF(x, box.top(), x, box.bottom()) for x in columns]
+        colour = theme.accent.ink if strip.rescaled else theme.muted
+        half = self._line / 2
+        for share, label in strip.axis.ticks(min(6, box.height() / (1.4 * self._line))):
+            y = box.bottom() - share * box.height()
+            lines.append(QLineF(box.left(), y, box.right(), y))
+            middle = min(max(y, box.top() + half - 2), box.bottom() - half + 2)
+            label_box = QRectF(0, middle - half, box.left() - 5, self._line)
+            draw_text(painter, label_box, label, colour, RIGHT)
+        painter.setPen(hairline(theme.grid))
+        painter.drawLines(lines)
+        painter.setPen(hairline(theme.border))
+        painter.drawRect(box)
+
+    def _draw_limits(self, strip: Strip, box: QRectF) -> None:
+        labelled: list[float] = []
+        for limit in strip.limits:
+            share = strip.axis.share_of(limit.value)
+            if not 0 <= share <= 1:
+                continue
+            y = box.bottom() - share * box.height()
+            self._painter.setPen(hairline(self._theme.neutral, Stroke.DASHED))
+            self._painter.drawLine(QLineF(box.left(), y, box.right(), y))
+            top = y if y + self._line < box.bottom() else y - self._line
+            if all(abs(top - other) >= self._line - 3 for other in labelled):
+                labelled.append(top)
+                label_box = QRectF(box.left(), top, box.width() - 5, self._line)
+                draw_text(self._painter, label_box, limit.label, self._theme.muted, RIGHT)
+
+    def _draw_trace(self, trace: Trace, strip: Strip, box: QRectF) -> None:
+        x = box.left() + self._time.share(trace.time) * box.width()
+        # Far outside the strip a line only costs time.
+        y = box.bottom() - np.clip(strip.axis.share(trace.values), -5, 6) * box.height()
+        known = np.isfinite(y)
+        if not known.any():
+            return
+        painter, whole = self._painter, bool(known.all())
+        path = arrayToQPath(x, y, connect="all" if whole else "finite", finiteCheck=not whole)
+        painter.setPen(hairline(trace.colour, trace.stroke))
+        painter.drawPath(path)
+        if trace.stroke in (Stroke.BOLD, Stroke.DASHED):
+            # Drawing it again a little aside thickens it ten times faster than a wide pen does.
+            for copy in range(1, round(self._pixel_ratio) + 1):
+                shift = 0.7 * copy / self._pixel_ratio
+                painter.drawPath(path.translated(shift * 0.7, shift))
+        if not whole:
+            padded = np.pad(known, 1)
+            for lone in np.flatnonzero(known & ~padded[:-2] & ~padded[2:]):
+                painter.fillRect(QRectF(x[lone] - 1, y[lone] - 1, 2.5, 2.5), QColor(trace.colour))
+        if trace.marker is not None:
+            index = np.searchsorted(x, x[-1] - trace.marker * _MARKER_SPACING)
+            if known[index]:
+                self._draw_marker(QPointF(x[index], y[index]), trace.marker, trace.colour)
+
+    def _draw_marker(self, centre: QPointF, marker: int, colour: str) -> None:
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(QColor(colour))
+        outline = _MARKERS[marker % len(_MARKERS)]
+        self._painter.drawPolygon([centre + QPointF(*corner) for corner in outline])
+        self._painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def _draw_readout(self, readout: Readout, line: QRectF) -> None:
+        painter, theme = self._painter, self._theme
+        if readout.suspect:
+            painter.fillRect(line.adjusted(-3, 0, 3, 0), QColor(theme.suspect.wash))
+        middle = line.center().y()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(hairline(readout.colour, readout.stroke))
+        for y in (middle - 0.3, middle + 0.3):
+            painter.drawLine(QLineF(line.left(), y, line.left() + _SWATCH_WIDTH - 4, y))
+        if readout.marker is not None:
+            self._draw_marker(QPointF(line.left() + 8, middle), readout.marker, readout.colour)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+
+        rest = line.adjusted(_SWATCH_WIDTH, 0, 0, 0)
+        quiet = theme.suspect.ink if readout.suspect else theme.muted
+        painter.setFont(self._small)
+        change_width = draw_text(painter, rest, readout.change, quiet, RIGHT)
+        rest.setRight(rest.right() - max(change_width + 6, 3.9 * self._line))
+        painter.setFont(self._bold)
+        value_colour = theme.suspect.ink if readout.suspect else theme.text
+        rest.setRight(rest.right() - draw_text(painter, rest, readout.value, value_colour, RIGHT))
+        painter.setFont(self._small)
+        draw_text(painter, rest.adjusted(0, 0, -4, 0), readout.label, quiet)

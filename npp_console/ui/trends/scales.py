@@ -1,0 +1,100 @@
+"""The axes of a trend: their ranges and their ticks."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
+
+import numpy as np
+
+from npp_console.plant.arrays import Floats
+
+_ROUND_STEPS = (1, 2, 5, 10)
+_CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400, 43200, 86400)
+_HEADROOM = 0.12
+_LEAST_FILL = 0.25
+
+Number = TypeVar("Number", float, Floats)
+
+
+def round_step(least: float) -> float:
+    """The first of 1, 2, 5, 10, 20... that is at least `least`."""
+    decade: float = 10.0 ** math.floor(math.log10(least))
+    return next((decade * step for step in _ROUND_STEPS if decade * step >= least), decade * 10)
+
+
+def multiples(low: float, high: float, step: float) -> list[float]:
+    slack = 1e-9
+    first, last = math.ceil(low / step - slack), math.floor(high / step + slack)
+    return [index * step for index in range(first, last + 1)]
+
+
+@dataclass(frozen=True)
+class TimeAxis:
+    start: float
+    end: float
+
+    @property
+    def span(self) -> float:
+        return self.end - self.start
+
+    def share(self, seconds: Number) -> Number:
+        return (seconds - self.start) / self.span
+
+    def ticks(self, at_most: float) -> list[float]:
+        least = self.span / max(at_most, 1)
+        step = next((step for step in _CLOCK_STEPS if step >= least), round_step(least))
+        return multiples(self.start, self.end, step)
+
+
+@dataclass(frozen=True)
+class ValueAxis:
+    """On a log axis `low` and `high` are powers of ten."""
+
+    low: float
+    high: float
+    log: bool = False
+
+    def share(self, values: Floats) -> Floats:
+        if self.log:
+            values = np.log10(np.maximum(values, np.float32(10.0**self.low)))
+        return (values - self.low) / (self.high - self.low)
+
+    def share_of(self, value: float) -> float:
+        if self.log:
+            value = math.log10(value) if value > 0 else -math.inf
+        return (value - self.low) / (self.high - self.low)
+
+    def ticks(self, at_most: float) -> list[tuple[float, str]]:
+        """Each tick's share of the height, and its label."""
+        extent = self.high - self.low
+        step = round_step(extent / max(at_most, 1))
+        if self.log:
+            step = max(step, 1)
+        if len(multiples(self.low, self.high, step)) < 2:
+            step /= 2
+        decimals = max(0, -math.floor(math.log10(step) + 1e-9)) + (f"{step:e}"[:3] == "2.5")
+        return [
+            ((tick - self.low) / extent, f"{10**tick:.3g}" if self.log else _label(tick, decimals))
+            for tick in multiples(self.low, self.high, step)
+        ]
+
+    def fitted(self, lowest: float, highest: float, least_extent: float) -> Self:
+        """Round limits around the data; this same axis while the data still suits it."""
+        extent = max(highest - lowest, least_extent)
+        if self.low <= lowest and highest <= self.high:
+            current = self.high - self.low
+            if current > 0 and extent >= _LEAST_FILL * current:
+                return self
+        middle, reach = (lowest + highest) / 2, extent * (0.5 + _HEADROOM)
+        step = 0.5 if self.log else round_step(extent / 8)
+        low = math.floor((middle - reach) / step) * step
+        high = math.ceil((middle + reach) / step) * step
+        if not self.log and low < 0 <= lowest:
+            # A flow or a level that rests at zero should rest just above the floor.
+            low, high = -extent / 16, max(high, extent)
+        return replace(self, low=low, high=high)
+
+
+def _label(value: float, decimals: int) -> str:
+    too_long = abs(value) >= 1e6 or decimals > 4
+    return (f"{value:.3g}" if too_long else f"{value:,.{decimals}f}").replace("-", "−")

@@ -1,0 +1,84 @@
+"""Small parts that many panels share. None of them reads users' text as markup."""
+
+import html
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+_ROLE_FONTS = {"title": (1.45, True), "heading": (1.05, True), "caption": (0.85, True)}
+
+
+def scaled_font(font: QFont, factor: float, bold: bool = False) -> QFont:
+    scaled = QFont(font)
+    scaled.setPointSizeF(font.pointSizeF() * factor)
+    scaled.setBold(bold)
+    return scaled
+
+
+def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(wrap)
+    label.setProperty("role", role)
+    if role in _ROLE_FONTS:
+        label.setFont(scaled_font(label.font(), *_ROLE_FONTS[role]))
+    return label
+
+
+def plain_tip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so make it markup that shows just `text`."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def plain_caption(text: str) -> str:
+    """For a menu or a button, where an ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(int(abs(seconds)), 60)
+    hours, minute = divmod(minutes, 60)
+    text = f"{hours}:{minute:02}:{second:02}" if hours else f"{minute:02}:{second:02}"
+    return f"−{text}" if seconds <= -1 else text
+
+
+def draw_text(
+    painter: QPainter, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = LEFT
+) -> float:
+    """Draw one line, ending in an ellipsis if it is too long, and return its width."""
+    metrics = painter.fontMetrics()
+    fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.setPen(QColor(colour))
+    painter.drawText(box, align | Qt.TextFlag.TextSingleLine, fitted)
+    return metrics.horizontalAdvance(fitted)
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way to an ellipsis instead of widening its panel."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        if role in _ROLE_FONTS:
+            self.setFont(scaled_font(self.font(), *_ROLE_FONTS[role]))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        if text != self.text():
+            super().setText(text)
+            self.setToolTip(plain_tip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour = self.palette().color(self.foregroundRole()).name()
+        with QPainter(self) as painter:
+            draw_text(painter, QRectF(self.contentsRect()), self.text(), colour, self.alignment())
