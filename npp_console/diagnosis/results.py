@@ -36,7 +36,9 @@ class Results:
     estimate: Floats
     """× inputs: what the sensor should read, in its own unit."""
     filtered: Floats
-    """× inputs: the repaired reading after the filter, in its own unit."""
+    """× inputs: the reading, or a flagged or missing one's estimate, after the filter."""
+    features: Floats
+    """× features: what the classifier was given, kept so that a verdict can be explained."""
 
     def __getitem__(self, index: Any) -> Self:
         return type(self)(*(getattr(self, field.name)[index] for field in fields(self)))

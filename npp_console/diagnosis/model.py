@@ -1,0 +1,140 @@
+"""A trained model and its file."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, Self
+
+import h5py
+import numpy as np
+from pydantic import Field, ValidationError
+
+from npp_console.diagnosis.filters import Filter
+from npp_console.diagnosis.network import Network
+from npp_console.plant.arrays import Floats
+from npp_console.plant.definition import DIAGNOSING, NORMAL, UNKNOWN, Sensor
+from npp_console.plant.errors import InputError
+from npp_console.plant.files import Schema, replacing
+
+_FILE_TYPE = "model"
+_FORMAT = 1
+
+
+class Design(Schema):
+    """What a model reads and what it can say, as opposed to what it has learned."""
+
+    sensors: tuple[Sensor, ...]
+    step: float = Field(gt=0)
+    stride: int = Field(default=1, ge=1)
+    """Steps to a beat: the networks run once a beat, on the beat's pooled samples."""
+    filter: Filter
+    repair: Literal["estimate", "decay"] = "estimate"
+    events: dict[str, tuple[str, ...]]
+    """Each event, with the locations that it can have."""
+
+    @property
+    def beat(self) -> float:
+        return self.step * self.stride
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        return (NORMAL, *self.events, UNKNOWN)
+
+    @cached_property
+    def locations(self) -> tuple[str, ...]:
+        return tuple(sorted({place for places in self.events.values() for place in places}))
+
+
+@dataclass(frozen=True)
+class Scales:
+    """What the training runs showed of each input, as columns of shares of span."""
+
+    normal: Floats
+    """The usual reading in normal running."""
+    normal_spread: Floats
+    """How far readings stray from it in normal running, noise included."""
+    noise_floor: Floats
+    """Changes smaller than this count for little, however quiet the signal."""
+    lowest: Floats
+    highest: Floats
+
+
+@dataclass(frozen=True)
+class Projection:
+    """The principal components of the classifier's features, partly whitened."""
+
+    components: Floats
+    mean: Floats
+
+    def __call__(self, features: Floats) -> Floats:
+        projected: Floats = self.components @ (features - self.mean)
+        return projected
+
+
+@dataclass(frozen=True)
+class Model:
+    design: Design
+    scales: Scales
+    projection: Projection
+    estimator: Network
+    monitor: Network
+    classifier: Network
+
+    @property
+    def sensors(self) -> tuple[Sensor, ...]:
+        return self.design.sensors
+
+    @cached_property
+    def tags(self) -> tuple[str, ...]:
+        return tuple(sensor.tag for sensor in self.sensors)
+
+    @property
+    def step(self) -> float:
+        return self.design.step
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.design.classes
+
+    @property
+    def verdicts(self) -> tuple[str, ...]:
+        return (*self.classes, DIAGNOSING)
+
+    @property
+    def locations(self) -> tuple[str, ...]:
+        return self.design.locations
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as temporary, h5py.File(temporary, "w") as file:
+            file.attrs.update(type=_FILE_TYPE, format=_FORMAT)
+            file["design"] = self.design.model_dump_json(exclude_defaults=False)
+            for part in _PARTS:
+                for name, array in asdict(getattr(self, part)).items():
+                    file.create_dataset(f"{part}/{name}", data=array, track_times=False)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        if not path.is_file():
+            raise InputError(f"{path} is missing. `npp-console train` makes a plant's model.")
+        try:
+            with h5py.File(path, "r") as file:
+                if file.attrs["type"] != _FILE_TYPE:
+                    raise InputError(f"{path} is not a model.")
+                if file.attrs["format"] > _FORMAT:
+                    raise InputError(f"{path} needs a newer release of NPP Console.")
+                parts = {
+                    part: kind(**{name: np.float32(data[()]) for name, data in file[part].items()})
+                    for part, kind in _PARTS.items()
+                }
+                return cls(Design.model_validate_json(file["design"][()]), **parts)
+        except (OSError, KeyError, TypeError, ValidationError) as error:
+            raise InputError(f"{path} is damaged, or is not a model.") from error
+
+
+_PARTS: dict[str, type] = {
+    "scales": Scales,
+    "projection": Projection,
+    "estimator": Network,
+    "monitor": Network,
+    "classifier": Network,
+}

@@ -1,0 +1,62 @@
+"""The training runs, pooled into beats and in shares of span, and the scales that they show."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from npp_console.diagnosis.model import Scales
+from npp_console.diagnosis.pooling import none_waiting, pool
+from npp_console.learning.examples import Example
+from npp_console.plant.arrays import Floats
+from npp_console.plant.definition import NORMAL
+from npp_console.plant.spans import Spans
+from npp_console.runs.run import Label
+
+_REFERENCE_NOISE = 0.01
+_QUIETEST_NOISE = 0.2
+"""As a share of the reference noise."""
+_SMALLEST_CHANGE = 0.0002
+
+
+@dataclass(frozen=True)
+class Recording:
+    readings: Floats
+    truth: Floats
+    label: Label
+    onset: int
+    """The first beat that the event can have touched."""
+    parts: tuple[str, ...]
+
+
+def pooled(examples: Iterable[Example], spans: Spans, step: float, stride: int) -> list[Recording]:
+    def in_beats(values: Floats) -> Floats:
+        shares = spans.to_share(values).clip(0, 1)
+        return pool(shares, none_waiting(stride, shares.shape[1:]), stride)[0]
+
+    recordings = []
+    for example in examples:
+        readings, label = in_beats(example.readings), example.label
+        truth = readings if example.truth is None else in_beats(example.truth)
+        onset = int(label.start / (step * stride)) + 1 if label.start > 0 else 0
+        recordings.append(Recording(readings, truth, label, onset, example.parts))
+    return recordings
+
+
+def fit_scales(recordings: list[Recording], spans: Spans, stride: int) -> Scales:
+    calm = [
+        recording.truth[: None if recording.label.event == NORMAL else max(recording.onset, 1)]
+        for recording in recordings
+    ]
+    # A few rows of each, so that one long run does not speak for all.
+    rows = np.concatenate([part[np.linspace(0, len(part) - 1, 5, dtype=int)] for part in calm])
+    rows[:, np.isnan(rows).all(axis=0)] = 0.5
+    low, normal, high = np.nanpercentile(rows, [10, 50, 90], axis=0).astype(np.float32)
+    nudged = spans.to_share(spans.from_share(normal) * (1 + _REFERENCE_NOISE))
+    noise = np.abs(nudged - normal).clip(max=_REFERENCE_NOISE) / np.sqrt(stride)
+    floor = np.where(spans.is_state, 0.05, _QUIETEST_NOISE * noise + _SMALLEST_CHANGE)
+    spread = noise + 4 * floor + (high - low) / 4
+    lowest = np.fmin.reduce([np.fmin.reduce(recording.truth) for recording in recordings])
+    highest = np.fmax.reduce([np.fmax.reduce(recording.truth) for recording in recordings])
+    columns = (normal, spread, floor, np.fmin(lowest, normal), np.fmax(highest, normal))
+    return Scales(*(column.astype(np.float32)[:, None] for column in columns))

@@ -1,0 +1,155 @@
+"""A story as imperfect instruments would report it, with fresh noise and failures each time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from npp_console.diagnosis.model import Design
+from npp_console.learning.stories import Story
+from npp_console.plant.arrays import Floats, Ints
+from npp_console.plant.spans import Spans
+from npp_console.runs.faults import FaultKind, FaultSource, SensorFault
+from npp_console.runs.noise import Noise, NoiseSource
+
+_FAULT_COUNT_CHANCES = (0.38, 0.24, 0.16, 0.22)
+_FAULT_KIND_CHANCES: dict[FaultKind, float] = {
+    "stuck": 0.19,
+    "slow_drift_up": 0.11,
+    "slow_drift_down": 0.11,
+    "rapid_drift_up": 0.09,
+    "rapid_drift_down": 0.09,
+    "step": 0.19,
+    "oscillation": 0.14,
+    "dropout": 0.02,
+    "failed_high": 0.03,
+    "failed_low": 0.03,
+}
+_FAILED_BEYOND = 0.025
+"""A sensor counts as failed once its error has passed this share of span."""
+_WRONG_BEYOND = 0.004
+_OUTLIER_BEYOND = 0.09
+_MOST_COLUMNS_LOST = 0.3
+UNSURE = -1.0
+
+
+@dataclass(frozen=True)
+class Episode:
+    """Beats first. A target is 1, 0 or `UNSURE`, which earns no loss."""
+
+    shares: Floats
+    truth: Floats
+    """NaN where the estimator is not to learn it."""
+    failed: Floats
+    wrong: Floats
+    credit: Floats
+    location: Ints
+
+
+class Instruments:
+    def __init__(self, design: Design, rng: np.random.Generator) -> None:
+        self._design, self._rng = design, rng
+        self._spans = Spans(design.sensors)
+
+    def report(self, story: Story) -> Episode:
+        rng, spans, design = self._rng, self._spans, self._design
+        length = len(story.truth)
+        time = np.arange(length) * design.beat
+        values = spans.from_share(story.readings)[None]
+        faults = self._draw_faults(story.onset * design.beat, time[-1])
+        noise = self._draw_noise()
+        sound = self._failing(faults).apply(values, time)
+        source = NoiseSource(noise, spans, int(rng.integers(1 << 62)))
+        # A signal can fail ahead of what makes it noisy, or behind it.
+        if rng.random() < 0.5:
+            heard = source.apply(sound)
+        else:
+            heard = self._failing(faults).apply(source.apply(values), time)
+        shares, quiet = spans.to_share(heard[0]).clip(0, 1), spans.to_share(sound[0]).clip(0, 1)
+        # A run's first beat is a single sample.
+        shares[0] = (quiet[0] + (shares[0] - quiet[0]) * np.sqrt(design.stride)).clip(0, 1)
+
+        error = np.abs(quiet - story.truth)
+        broken = np.maximum.accumulate(np.abs(story.readings - story.truth) > 1e-4)
+        for fault in faults:
+            broken[(time >= fault.at) & (time < (fault.until or np.inf)), self._column(fault)] = (
+                True
+            )
+        evident = np.maximum.accumulate(broken & (error > _FAILED_BEYOND))
+        failed = np.where(broken, np.where(evident, 1, UNSURE), 0).astype(np.float32)
+        thrown = np.abs(shares - quiet) > _OUTLIER_BEYOND + 3 * noise.relative * quiet
+        wrong = (broken & evident) | (error > _WRONG_BEYOND) | thrown
+
+        credit = story.credit.copy()
+        self._lose_values(shares, credit)
+        lost = np.isnan(shares)
+        failed[lost] = UNSURE
+        untaught = (story.credit[:, -1:] > 0) | lost.all(axis=1, keepdims=True)
+        truth = np.where(untaught, np.nan, story.truth)
+        wrong_target = np.where(lost, UNSURE, wrong).astype(np.float32)
+        return Episode(shares, truth, failed, wrong_target, credit, story.location)
+
+    def _column(self, fault: SensorFault) -> int:
+        return [sensor.tag for sensor in self._design.sensors].index(fault.tag)
+
+    def _failing(self, faults: list[SensorFault]) -> FaultSource:
+        source = FaultSource(self._design.sensors)
+        for fault in faults:
+            source.add(fault)
+        return source
+
+    def _draw_noise(self) -> Noise:
+        rng = self._rng
+        chance = rng.random()
+        if chance < 0.17:
+            return Noise(quantum=rng.uniform(0, 0.001) if chance < 0.02 else 0)
+        # Pooling into beats averages noise down.
+        pooling = 1.05 / np.sqrt(self._design.stride) if self._design.stride > 1 else 1
+        relative = float(rng.choice([0.01, rng.uniform(0.001, 0.02), rng.uniform(0.02, 0.055)]))
+        if chance < 0.72:
+            return Noise(relative=relative * pooling)
+        return Noise(
+            relative=(0.01 if rng.random() < 0.6 else relative) * pooling,
+            white=rng.uniform(0.0005, 0.0015) * pooling,
+            offset=rng.uniform(0.003, 0.007),
+            outliers=rng.uniform(0.001, 0.004) * pooling**2,
+            quantum=rng.uniform(0, 0.002) if rng.random() < 0.1 else 0,
+        )
+
+    def _draw_faults(self, onset: float, end: float) -> list[SensorFault]:
+        rng, sensors = self._rng, self._design.sensors
+        count = min(rng.choice(4, p=_FAULT_COUNT_CHANCES), len(sensors) // 4)
+        kinds, chances = list(_FAULT_KIND_CHANCES), list(_FAULT_KIND_CHANCES.values())
+        together = rng.random() < 0.08
+        faults: list[SensorFault] = []
+        for column in rng.choice(len(sensors), count, replace=False):
+            kind = kinds[rng.choice(len(kinds), p=chances)]
+            at = rng.uniform(max(0, onset - 100), max(min(onset + 520, end), onset))
+            if rng.random() < 0.25:
+                at = rng.uniform(0, end) if rng.random() < 0.9 else 0
+            if together and faults:
+                at = faults[0].at
+            if kind in ("step", "oscillation"):
+                size = rng.uniform(7, 42 if kind == "step" else 32) * rng.choice([-1, 1])
+            else:
+                size = (2 if kind.startswith("slow") else 10) * np.exp(rng.normal(0, 0.3))
+            until = at + rng.uniform(60, 500) if rng.random() < 0.1 else None
+            tag, period = sensors[column].tag, rng.uniform(45, 200)
+            faults.append(
+                SensorFault(tag=tag, kind=kind, at=at, until=until, size=size, period=period)
+            )
+        return faults
+
+    def _lose_values(self, shares: Floats, credit: Floats) -> None:
+        """Blank out columns, scattered samples or a stretch of rows."""
+        rng = self._rng
+        length, count = shares.shape
+        if rng.random() < 0.12:
+            lost = int(np.ceil(_MOST_COLUMNS_LOST * count * rng.random() ** 2))
+            first = 0 if rng.random() < 0.7 else rng.integers(length)
+            shares[first:, rng.choice(count, lost, replace=False)] = np.nan
+        if rng.random() < 0.06:
+            shares[rng.random(shares.shape) < rng.uniform(0, 0.05)] = np.nan
+        if rng.random() < 0.05:
+            first = int(rng.integers(length))
+            gap = slice(first, first + int(1 + 30 * rng.random() ** 2))
+            shares[gap], credit[gap] = np.nan, 1

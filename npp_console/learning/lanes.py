@@ -1,0 +1,70 @@
+"""Cuts a stream of episodes into batches of short chunks, over which state is carried."""
+
+from dataclasses import fields
+
+import numpy as np
+
+from npp_console.learning.episodes import UNSURE, Episode, Instruments
+from npp_console.learning.stories import Storyteller
+from npp_console.plant.arrays import Bools, Floats
+
+# What stands beyond an episode's end: nothing to read and nothing to learn.
+_PADDING = {
+    "shares": np.nan,
+    "truth": np.nan,
+    "failed": UNSURE,
+    "wrong": UNSURE,
+    "credit": 1,
+    "location": -1,
+}
+_DIFFICULTY_MEMORY = 0.7
+
+
+class Lanes:
+    """Each lane plays one episode after another, so a batch holds every phase of a run."""
+
+    def __init__(
+        self, teller: Storyteller, instruments: Instruments, lanes: int, chunk: int, made_up: float
+    ) -> None:
+        self._teller, self._instruments = teller, instruments
+        self._chunk, self._made_up = chunk, made_up
+        self._episodes: dict[int, Episode] = {}
+        self._sources: list[int | None] = [None] * lanes
+        self._positions = np.zeros(lanes, dtype=int)
+        self._losses = np.zeros(lanes)
+
+    def next_batch(self) -> tuple[Episode, Bools]:
+        """Return a chunk of every lane, lanes last, and which lanes begin a new episode."""
+        chunk, lanes = self._chunk, len(self._positions)
+        for lane in range(lanes):
+            position = self._positions[lane]
+            # A short tail is dropped: it would cost a whole chunk.
+            if not position or len(self._episodes[lane].shares) - position < 0.6 * chunk:
+                self._begin(lane)
+        arrays = {}
+        for field in fields(Episode):
+            pieces = [
+                getattr(self._episodes[lane], field.name)[position : position + chunk]
+                for lane, position in enumerate(self._positions)
+            ]
+            shape = (lanes, chunk, *pieces[0].shape[1:])
+            batch = np.full(shape, _PADDING[field.name], dtype=pieces[0].dtype)
+            for lane, piece in enumerate(pieces):
+                batch[lane, : len(piece)] = piece
+            arrays[field.name] = np.ascontiguousarray(np.moveaxis(batch, 0, -1))
+        fresh: Bools = self._positions == 0
+        self._positions += chunk
+        return Episode(**arrays), fresh
+
+    def note(self, losses: Floats) -> None:
+        """Record each lane's loss on its last chunk."""
+        self._losses = np.maximum(self._losses, losses)
+
+    def _begin(self, lane: int) -> None:
+        if (source := self._sources[lane]) is not None:
+            difficulty = self._teller.difficulty
+            change = min(self._losses[lane], 1.5) - difficulty[source]
+            difficulty[source] += (1 - _DIFFICULTY_MEMORY) * change
+        story = self._teller.tell(self._made_up)
+        self._episodes[lane], self._sources[lane] = self._instruments.report(story), story.source
+        self._positions[lane] = self._losses[lane] = 0

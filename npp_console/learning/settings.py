@@ -1,0 +1,54 @@
+"""The choices that go into a training, as opposed to what it learns."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from npp_console.diagnosis.filters import FilterKind
+from npp_console.plant.files import Schema, read_toml
+
+RECIPE_FILE = "training.toml"
+
+
+class Settings(Schema):
+    updates: int = Field(default=1000, ge=1)
+    seed: int = Field(default=1, ge=0)
+    stride: int = Field(default=1, ge=1)
+    """Steps to a beat. The networks run once a beat."""
+    filter: FilterKind = "gaussian"
+    filter_seconds: float | None = Field(default=None, gt=0)
+    """By default, two beats."""
+    repair: Literal["estimate", "decay"] = "estimate"
+    components: int = Field(default=128, ge=1)
+    width: int = Field(default=128, ge=8)
+    lanes: int = Field(default=48, ge=2)
+    """Episodes in a batch."""
+    chunk: int = Field(default=40, ge=2)
+    """Beats of each episode in a batch."""
+    rate: float = Field(default=0.005, gt=0)
+    made_up: float = Field(default=0.18, ge=0, lt=1)
+    """The share of episodes that are made up to teach unknown."""
+
+
+class RecordingFolder(Schema):
+    """A folder of runs named after their severities."""
+
+    folder: str
+    event: str
+    location: str | None = None
+    start: float = 0.0
+
+
+class Recipe(Schema):
+    """A built-in plant's `training.toml`."""
+
+    type: Literal["training"] = "training"
+    format: Literal[1] = 1
+    settings: Settings
+    recordings: tuple[RecordingFolder, ...] = ()
+    """Empty for a plant whose runs are simulated."""
+
+
+def read_recipe(plant_folder: Path) -> Recipe:
+    return read_toml(plant_folder / RECIPE_FILE, Recipe)

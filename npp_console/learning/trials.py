@@ -1,0 +1,110 @@
+"""Test runs under the benchmark's conditions: a random start, noise and failed sensors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from npp_console.learning.examples import Example
+from npp_console.plant.arrays import Floats, Ints
+from npp_console.plant.definition import Sensor
+from npp_console.plant.spans import Spans
+from npp_console.runs.faults import FaultKind, FaultSource, SensorFault
+from npp_console.runs.noise import PLANT_LIKE, Noise, NoiseSource
+from npp_console.runs.run import Label
+
+LEAD_SECONDS = (100.0, 400.0)
+SECONDS_AFTER = 900.0
+_FAULT_SECONDS = (-70.0, 500.0)
+_FAULT_KINDS: tuple[FaultKind, ...] = (
+    "stuck",
+    "slow_drift_up",
+    "slow_drift_down",
+    "rapid_drift_up",
+    "rapid_drift_down",
+    "step",
+    "oscillation",
+)
+
+
+@dataclass(frozen=True)
+class Condition:
+    name: str
+    noise: Noise = field(default_factory=Noise)
+    faults: int = 0
+
+
+CONDITIONS = (
+    Condition("clean"),
+    Condition("noise 1 %", Noise(relative=0.01)),
+    Condition("noise 3 %", Noise(relative=0.03)),
+    Condition("noise 5 %", Noise(relative=0.05)),
+    Condition("plant-like", PLANT_LIKE),
+    Condition("1 fault", Noise(relative=0.01), faults=1),
+    Condition("3 faults", Noise(relative=0.01), faults=3),
+)
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Arrays are runs × time × sensors, in own units. Past its length, a run repeats its last row."""
+
+    readings: Floats
+    noiseless: Floats
+    """With the failures, but without the noise."""
+    truth: Floats
+    lengths: Ints
+    labels: tuple[Label, ...]
+    faults: tuple[tuple[SensorFault, ...], ...]
+    step: float
+
+
+def with_random_start(example: Example, step: float, rng: np.random.Generator) -> Example:
+    """Normal running in front, made by holding the first row, and a fixed time after the event."""
+    onset, lead = round(example.label.start / step), round(rng.uniform(*LEAD_SECONDS) / step)
+    last = min(onset + round(SECONDS_AFTER / step), len(example.readings) - 1)
+    rows = np.arange(onset - lead, last + 1).clip(0)
+    truth = None if example.truth is None else example.truth[rows]
+    label = replace(example.label, start=lead * step)
+    return replace(example, readings=example.readings[rows], truth=truth, label=label)
+
+
+def make_trials(
+    examples: Sequence[Example],
+    sensors: Sequence[Sensor],
+    step: float,
+    condition: Condition,
+    seed: int,
+    random_start: bool = True,
+) -> Trials:
+    rng = np.random.default_rng(seed)
+    if random_start:
+        examples = [with_random_start(example, step, rng) for example in examples]
+    lengths = np.array([len(example.readings) for example in examples])
+    steps = np.arange(lengths.max())
+    truth = np.stack([example.readings.take(steps, axis=0, mode="clip") for example in examples])
+    source, faults = FaultSource(sensors), []
+    for run, example in enumerate(examples):
+        faults.append(_draw_faults(sensors, condition.faults, example.label.start, rng))
+        for fault in faults[-1]:
+            source.add(fault, run)
+    noiseless = source.apply(truth, steps * step)
+    noise = NoiseSource(condition.noise, Spans(sensors), seed, len(examples))
+    labels = tuple(example.label for example in examples)
+    return Trials(noise.apply(noiseless), noiseless, truth, lengths, labels, tuple(faults), step)
+
+
+def _draw_faults(
+    sensors: Sequence[Sensor], count: int, start: float, rng: np.random.Generator
+) -> tuple[SensorFault, ...]:
+    faults = []
+    for column in rng.choice(len(sensors), min(count, len(sensors)), replace=False):
+        kind = _FAULT_KINDS[rng.integers(len(_FAULT_KINDS))]
+        sizes = {
+            "step": rng.uniform(10, 40) * rng.choice([-1, 1]),
+            "oscillation": rng.uniform(10, 30),
+        }
+        at = max(0.0, start + rng.uniform(*_FAULT_SECONDS))
+        tag, period = sensors[column].tag, rng.uniform(60, 180)
+        faults.append(SensorFault(tag=tag, kind=kind, at=at, size=sizes.get(kind), period=period))
+    return tuple(faults)
