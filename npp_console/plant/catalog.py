@@ -1,6 +1,7 @@
 """Finding and loading plants: the built-in ones by id, a user's by folder."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from npp_console.plant.definition import Plant
@@ -24,18 +25,26 @@ class PlantFolder:
         return self.path / MODEL_FILE
 
 
-def built_in_ids() -> list[str]:
+@cache
+def built_in_ids() -> tuple[str, ...]:
     plants = shipped_folder("resources") / "plants"
-    return sorted(path.parent.name for path in plants.glob(f"*/{PLANT_FILE}"))
+    return tuple(sorted(path.parent.name for path in plants.glob(f"*/{PLANT_FILE}")))
 
 
 def load_plant(id_or_folder: str | Path) -> PlantFolder:
-    path = Path(id_or_folder)
-    if id_or_folder in built_in_ids():
-        path = shipped_folder("resources") / "plants" / path
+    if isinstance(id_or_folder, str) and id_or_folder.lower() in built_in_ids():
+        return _built_in(id_or_folder.lower())
+    path = Path(id_or_folder).expanduser()
+    if path.name == PLANT_FILE:
+        path = path.parent
     if not (path / PLANT_FILE).is_file():
         raise InputError(
             f"{id_or_folder} is neither a built-in plant ({', '.join(built_in_ids())}) "
             f"nor a folder that holds a {PLANT_FILE}."
         )
     return PlantFolder(read_toml(path / PLANT_FILE, Plant), path)
+
+
+@cache
+def _built_in(plant_id: str) -> PlantFolder:
+    return load_plant(shipped_folder("resources") / "plants" / plant_id)

@@ -21,6 +21,8 @@ class Sensor(Schema):
     low: float
     high: float
     scale: Literal["linear", "log"] = "linear"
+    normal: float | None = None
+    """The usual reading at power. It shows up a file in other units that stays within the span."""
     group: str = "Other"
     family: str = ""
     """Like instruments of different loops share a family, and so a trend's scale."""

@@ -1,5 +1,6 @@
 """Reading and writing our TOML formats, and writing any file safely."""
 
+import math
 import os
 import tomllib
 from collections.abc import Iterator
@@ -21,8 +22,9 @@ from npp_console.plant.typed_input import not_one_of as not_one_of
 
 MAX_TOML_BYTES = 4 * 1024**2
 
-# Besides Unicode, what Notepad and Excel save on Western, Korean, Chinese and Japanese Windows.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp949", "gb18030", "cp932"]
+# A lone degree sign is valid in most code pages, so only the Western one is a candidate.
+# Tags and numbers are ASCII in the others too, and come through it unharmed.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 class Schema(BaseModel):
@@ -102,10 +104,11 @@ def decode(data: bytes) -> str:
         return data.decode()
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if text is None:
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    if not readings:
         raise InputError("it is not text. Save it as UTF-8.")
-    return str(text)
+    # A table has too few words to judge by, so the first encoding that fits is taken.
+    return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
 
 
 def write_toml(path: Path, content: Schema) -> None:

@@ -47,6 +47,29 @@ US_UNITS = {
     "kg": DisplayUnit("lb", _POUNDS_PER_KG),
 }
 
+# Units that get mistaken for each other, each as seen from the first of its kind.
+_KINDRED_UNITS = (
+    (
+        DisplayUnit("bar"),
+        DisplayUnit("MPa", 0.1),
+        DisplayUnit("kPa", 100),
+        DisplayUnit("Pa", 1e5),
+        DisplayUnit("psia", _PSI_PER_BAR),
+        DisplayUnit("psig", _PSI_PER_BAR, -1.01325 * _PSI_PER_BAR),
+    ),
+    (DisplayUnit("degC"), DisplayUnit("degF", 1.8, 32), DisplayUnit("kelvin", 1, 273.15)),
+    (
+        DisplayUnit("t/h"),
+        DisplayUnit("kg/s", 1 / 3.6),
+        DisplayUnit("kg/h", 1000),
+        DisplayUnit("lb/s", _POUNDS_PER_KG / 3.6),
+        DisplayUnit("klb/h", _POUNDS_PER_KG),
+        DisplayUnit("lb/h", _POUNDS_PER_KG * 1000),
+    ),
+    (DisplayUnit("m"), DisplayUnit("ft", _FEET_PER_METRE), DisplayUnit("cm", 100)),
+    (DisplayUnit("%"), DisplayUnit("fraction", 0.01)),
+)
+
 # How plants and historians spell units, in small letters without spaces, and pint's name for each.
 _SPELLINGS = {
     "degC": "degc c °c ºc ℃ oc deg.c celsius degreesc",
@@ -78,6 +101,7 @@ _SPELLINGS = {
     "meter": "m",
     "foot": "ft feet",
     "percent": "% pct percent %fp %rtp %span %dk/k",
+    "dimensionless": "fraction pu",
     "kW": "kw",
     "MW": "mw mwe mwt mwth",
     "1/minute": "cpm rpm",
@@ -89,6 +113,9 @@ _SPELLINGS = {
     "day": "d day days",
 }
 _PINT_NAMES = {word: name for name, words in _SPELLINGS.items() for word in words.split()}
+_SECONDS = {"millisecond": 1e-3, "second": 1.0, "minute": 60.0, "hour": 3600.0, "day": 86_400.0}
+# In a plant file K is a difference, such as subcooling, and kelvin is a temperature.
+_TEMPERATURE_DIFFERENCES = ("K", "delta_degC")
 _GAUGE_PRESSURES = {"barg": "bar", "psig": "psi", "kPag": "kPa", "MPag": "MPa", "atg": "at"}
 _ATMOSPHERE_IN_PASCAL = 101_325.0
 
@@ -107,13 +134,31 @@ def is_common_unit(text: str) -> bool:
     return _spelling(text) in _PINT_NAMES
 
 
+def seconds_per(unit: str) -> float | None:
+    return _SECONDS.get(_PINT_NAMES.get(_spelling(unit), ""))
+
+
+@cache
+def kindred_units(unit: str) -> tuple[DisplayUnit, ...]:
+    """How a value in `unit` reads in each of the units that could be mistaken for it."""
+    for kind in _KINDRED_UNITS:
+        for own in kind:
+            if _pint_name(own.symbol) == _pint_name(unit):
+                scales = {other: other.scale / own.scale for other in kind if other != own}
+                return tuple(
+                    DisplayUnit(other.symbol, scale, other.offset - own.offset * scale)
+                    for other, scale in scales.items()
+                )
+    return ()
+
+
 @cache
 def conversion(source: str, target: str) -> tuple[float, float]:
     """The scale and offset that turn a value in `source` into one in `target`."""
     names = _pint_name(source), _pint_name(target)
     if names[0] == names[1]:
         return 1.0, 0.0
-    if names[1].startswith("delta_") and names[0] in ("degC", "degF"):
+    if target in _TEMPERATURE_DIFFERENCES and names[0] in ("degC", "degF"):
         return conversion(f"delta_{names[0]}", target)
     refusal = InputError(f"'{source}' cannot be converted to '{target}'")
     if not all(_PLAIN_UNIT.fullmatch(name) for name in names):

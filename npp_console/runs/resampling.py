@@ -30,19 +30,23 @@ class Resampler:
     def __init__(self, step: float) -> None:
         self._step = step
         self._next_step = 0
-        self._kept: tuple[Floats, Floats] | None = None
+        self._kept: tuple[Floats, Ints, Floats] | None = None
 
     def advance(self, time: Floats, values: Floats) -> Floats:
         """The steps that these rows complete. Times are seconds from the run's first sample."""
         if len(time) == 0:
             return values
-        if self._kept is not None:
-            time = np.concatenate([self._kept[0], time])
-            values = np.concatenate([self._kept[1], values])
         position = np.asarray(time, dtype=np.float64) / self._step
         jitter = _JITTER_STEPS + _JITTER_SHARE * position
-        first_use = np.ceil(position - jitter).astype(np.int64)
-        steps = np.arange(self._next_step, int(position[-1] + jitter[-1]) + 1)
+        completed = np.floor(position + jitter).astype(np.int64)
+        # A step is closed by the first row that reaches it, even if another follows within jitter.
+        first_open = np.concatenate([[self._next_step], completed[:-1] + 1])
+        first_use = np.maximum(np.ceil(position - jitter).astype(np.int64), first_open)
+        steps = np.arange(self._next_step, completed[-1] + 1)
+        if self._kept is not None:
+            position = np.concatenate([self._kept[0], position])
+            first_use = np.concatenate([self._kept[1], first_use])
+            values = np.concatenate([self._kept[2], values])
 
         newest = np.searchsorted(first_use, steps, side="right") - 1
         stepped = _filled_within_steps(values, first_use)[newest]
@@ -51,7 +55,7 @@ class Resampler:
 
         self._next_step += len(steps)
         still_needed = first_use == first_use[-1]
-        self._kept = time[still_needed], values[still_needed]
+        self._kept = position[still_needed], first_use[still_needed], values[still_needed]
         return stepped
 
 

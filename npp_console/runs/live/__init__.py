@@ -1,0 +1,1 @@
+"""Live feeds, and their recordings."""

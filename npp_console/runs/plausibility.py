@@ -1,0 +1,108 @@
+"""Telling, from its first readings, a file in other units or from another plant.
+
+Only the start of a run is judged, since an accident may take true values anywhere, and only
+agreement among several instruments counts, since any few of them may have failed.
+"""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from npp_console.plant.definition import Plant, Sensor
+from npp_console.plant.units import DisplayUnit, kindred_units
+from npp_console.runs.errors import NoPlantError
+from npp_console.runs.matching import listed
+from npp_console.runs.run import Run
+
+_FIRST_ROWS = 100
+_BEYOND_SPAN = 0.25
+_NEAR_NORMAL = 0.15
+_LEAST_IN_ONE_UNIT = 3
+_SHARE_OF_ONE_UNIT = 0.75
+_LEAST_BEYOND_SPAN = 5
+_SHARE_BEYOND_SPAN = 0.25
+
+
+def check_plausible(run: Run, plant: Plant) -> list[str]:
+    """Refuse the run, or return notes on single instruments that look wrong from the start."""
+    readings = first_readings(run, plant)
+    if not readings:
+        raise NoPlantError(f"it has no numbers for any instrument of the plant {plant.id}.")
+    sensors = plant.sensor_by_tag
+    if suspected := suspected_units(readings, plant):
+        tag, unit = next(iter(suspected.items()))
+        raise NoPlantError(
+            f"{listed(list(suspected))} look as if in other units than the plant {plant.id} "
+            f"expects: {tag} starts at {readings[tag]:g}, which fits {unit} and not "
+            f"{sensors[tag].unit}. Give units in the header, as in '{tag} [{unit}]'."
+        )
+    beyond = [tag for tag, value in readings.items() if _is_beyond_span(value, sensors[tag])]
+    if not beyond:
+        return []
+    sensor = sensors[beyond[0]]
+    span = f"{sensor.low:g} to {sensor.high:g} {sensor.unit}".strip()
+    example = f"{sensor.tag} starts at {readings[sensor.tag]:g}, and its span is {span}"
+    if len(beyond) >= max(_LEAST_BEYOND_SPAN, _SHARE_BEYOND_SPAN * len(readings)):
+        raise NoPlantError(
+            f"it is from another plant than {plant.id}, or in other units: {len(beyond)} "
+            f"instruments start far outside their spans. {example}."
+        )
+    return [f"Far outside the span, so failed or in another unit: {listed(beyond)}. {example}."]
+
+
+def first_readings(run: Run, plant: Plant) -> dict[str, float]:
+    """The first number of each model input that has one early in the run."""
+    early = run.values[:_FIRST_ROWS]
+    first = early[np.isnan(early).argmin(axis=0), np.arange(len(run.tags))]
+    if np.isnan(first).all():
+        first = run.values[np.isnan(run.values).argmin(axis=0), np.arange(len(run.tags))]
+    sensors = plant.sensor_by_tag
+    return {
+        tag: value
+        for tag, value in zip(run.tags, first.tolist(), strict=True)
+        if tag in sensors and sensors[tag].model_input and not math.isnan(value)
+    }
+
+
+def suspected_units(readings: Mapping[str, float], plant: Plant) -> dict[str, str]:
+    """By tag, another unit in which nearly all instruments of one unit would make sense."""
+    by_unit: dict[str, list[Sensor]] = {}
+    for tag, value in readings.items():
+        sensor = plant.sensor_by_tag[tag]
+        if value != 0 and sensor.normal != 0:
+            by_unit.setdefault(sensor.unit, []).append(sensor)
+    suspected = {}
+    for unit, sensors in by_unit.items():
+        needed = max(_LEAST_IN_ONE_UNIT, _SHARE_OF_ONE_UNIT * len(sensors))
+        odd = [sensor for sensor in sensors if not _is_usual(readings[sensor.tag], sensor)]
+        if len(odd) < needed:
+            continue
+        fitting = {
+            other.symbol: sum(_fits(readings[sensor.tag], other, sensor) for sensor in odd)
+            for other in kindred_units(unit)
+        }
+        best = max(fitting, key=fitting.__getitem__, default=None)
+        if best is not None and fitting[best] >= needed:
+            suspected |= {sensor.tag: best for sensor in sensors}
+    return suspected
+
+
+def _fits(value: float, unit: DisplayUnit, sensor: Sensor) -> bool:
+    converted = (value - unit.offset) / unit.scale
+    if sensor.normal is None:
+        return sensor.low <= converted <= sensor.high
+    return _is_usual(converted, sensor)
+
+
+def _is_usual(value: float, sensor: Sensor) -> bool:
+    if sensor.normal is None:
+        return not _is_beyond_span(value, sensor)
+    return abs(value - sensor.normal) <= _NEAR_NORMAL * abs(sensor.normal)
+
+
+def _is_beyond_span(value: float, sensor: Sensor) -> bool:
+    if sensor.scale == "log":
+        return value > sensor.high * (sensor.high / sensor.low) ** _BEYOND_SPAN
+    margin = _BEYOND_SPAN * (sensor.high - sensor.low)
+    return not sensor.low - margin <= value <= sensor.high + margin

@@ -1,0 +1,58 @@
+"""Numbers as spreadsheets and historians of any country write them."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+import polars as pl
+
+from npp_console.plant.arrays import Floats
+from npp_console.runs.errors import LayoutError
+
+DecimalMark: TypeAlias = Literal["point", "comma"]
+
+_EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
+_WITH_POINT = rf"^[-+]?(?:[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+|[0-9]*)(?:\.[0-9]*)?{_EXPONENT}$"
+_WITH_COMMA = rf"^[-+]?(?:[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+|[0-9]*)(?:,[0-9]*)?{_EXPONENT}$"
+_THOUSANDS_GAP = r"[ '’]([0-9]{3})"
+_SWITCH_WORDS = {"true": 1.0, "on": 1.0, "false": 0.0, "off": 0.0}
+
+
+def decimal_mark(cells: pl.Series, separator: str) -> DecimalMark:
+    """What the cells show; 1,234 alone could be either."""
+    if not cells.str.contains(",", literal=True).any():
+        return "point"
+    cells = _plain(cells)
+    point, comma = cells.str.contains(_WITH_POINT), cells.str.contains(_WITH_COMMA)
+    only_point, only_comma = (point & ~comma).sum(), (comma & ~point).sum()
+    if only_point != only_comma:
+        return "point" if only_point > only_comma else "comma"
+    unclear = cells.filter(point & comma & cells.str.contains(",", literal=True))
+    if unclear.is_empty() or separator == ";":
+        return "comma"
+    raise LayoutError(
+        f"the comma in {unclear[0]} could mark decimals or thousands. "
+        "Say which with --decimal comma or --decimal point."
+    )
+
+
+def parse_numbers(cells: pl.Series, mark: DecimalMark) -> Floats:
+    """Words, blanks and whatever else is no number become NaN."""
+    numbers = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
+    odd = np.isnan(numbers) if mark == "point" else np.ones(len(cells), dtype=bool)
+    if odd.any():
+        text = pl.col("cell")
+        point = pl.when(text.str.contains(_WITH_POINT)).then(text.str.replace_all(",", ""))
+        comma = pl.when(text.str.contains(_WITH_COMMA)).then(
+            text.str.replace_many([".", ","], ["", "."])
+        )
+        spelled = pl.coalesce(point, comma) if mark == "point" else pl.coalesce(comma, point)
+        switch = text.str.to_lowercase().replace_strict(_SWITCH_WORDS, default=None)
+        parsed = pl.coalesce(spelled.cast(pl.Float64, strict=False), switch)
+        frame = _plain(cells.filter(odd)).to_frame("cell")
+        numbers[odd] = frame.select(parsed).to_series().to_numpy()
+    return numbers
+
+
+def _plain(cells: pl.Series) -> pl.Series:
+    cells = cells.str.normalize("NFKC").str.strip_chars().str.replace("−", "-", literal=True)
+    return cells.str.replace_all(_THOUSANDS_GAP, "${1}")

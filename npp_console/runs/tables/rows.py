@@ -1,0 +1,110 @@
+"""Cutting a table's rows into cells."""
+
+import io
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from npp_console.plant.errors import InputError
+from npp_console.runs import limits
+from npp_console.runs.tables.header import BLANKS, Header, NoRowsError, is_value, split_line
+
+_TIDY_SEPARATOR = "\x1f"
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Lines that all have as many cells as there are columns, and no quotes."""
+
+    data: bytes
+    skipped_lines: int
+    separator: str
+    header: Header
+    notes: tuple[str, ...] = ()
+
+    def cells(self, picked: Sequence[int], as_text: Collection[int]) -> pl.DataFrame:
+        """The picked columns, named by position: numbers where all is plain, else text."""
+        first = self.header.first_row
+        if not self.has_commas:
+            words = {index for index in picked if index < len(first) and first[index][:1].isalpha()}
+            try:
+                return self._read(picked, frozenset((*as_text, *words)))
+            except pl.exceptions.ComputeError:
+                pass
+        return self._read(picked, frozenset(picked))
+
+    @property
+    def has_commas(self) -> bool:
+        """Whether any cell holds a comma, which changes what a point means."""
+        start = self.header.size if self.skipped_lines else 0
+        return self.separator != "," and self.data.find(b",", start) >= 0
+
+    def _read(self, picked: Sequence[int], as_text: frozenset[int]) -> pl.DataFrame:
+        return pl.read_csv(
+            self.data,
+            has_header=False,
+            skip_lines=self.skipped_lines,
+            separator=self.separator,
+            quote_char=None,
+            schema=_schema(len(self.header.columns), as_text),
+            columns=sorted(set(picked)),
+        )
+
+
+def read_rows(data: bytes, header: Header) -> Rows:
+    body = np.frombuffer(data, dtype=np.uint8, offset=header.size)
+    width = len(header.columns)
+    lines = int(np.count_nonzero(body == ord("\n"))) + (not data.endswith(b"\n"))
+    limits.check_shape(lines, width)
+    is_regular = (
+        header.separator != BLANKS
+        and np.count_nonzero(body == ord(header.separator)) == lines * (width - 1)
+        and len(header.first_row) == width
+        and data.find(b'"', header.size) < 0
+    )
+    return Rows(data, header.lines, header.separator, header) if is_regular else _tidy(data, header)
+
+
+def _tidy(data: bytes, header: Header) -> Rows:
+    width = len(header.columns)
+    tidy = io.BytesIO()
+    whole = 0
+    short: list[int] = []
+    for number, line in enumerate(data[header.size :].splitlines(), start=header.lines + 1):
+        row = split_line(line.replace(_TIDY_SEPARATOR.encode(), b" "), header.separator)
+        if not any(map(is_value, row)) or (len(row) != width and row[0].startswith("#")):
+            continue
+        if any(row[width:]):
+            raise InputError(_too_many_cells(number, len(row), header))
+        if len(row) < width:
+            short.append(number)
+        else:
+            tidy.write(f"{_TIDY_SEPARATOR.join(row[:width])}\n".encode())
+            whole += 1
+    if len(short) > max(whole, 1):
+        raise InputError(
+            f"line {short[0]} and most others have fewer cells than there are column names "
+            f"({width}), so values cannot be matched to names."
+        )
+    if not whole:
+        raise NoRowsError("it has column names but no complete row below them.")
+    more = f", as were {len(short) - 1} more" if len(short) > 1 else ""
+    notes = (f"Line {short[0]} is cut short and was left out{more}.",) if short else ()
+    return Rows(tidy.getvalue(), 0, _TIDY_SEPARATOR, header, notes)
+
+
+def _too_many_cells(line: int, cells: int, header: Header) -> str:
+    problem = f"line {line} has {cells} cells, but there are {len(header.columns)} column names."
+    if header.separator != ",":
+        return problem
+    return f"{problem} If numbers have decimal commas, separate the cells with semicolons."
+
+
+@lru_cache(maxsize=8)
+def _schema(width: int, as_text: frozenset[int]) -> pl.Schema:
+    return pl.Schema(
+        {str(index): pl.String() if index in as_text else pl.Float32() for index in range(width)}
+    )
