@@ -15,7 +15,7 @@ from npp_console.plant.arrays import Floats
 
 SENSOR_FEATURES = 3
 """Distance from normal, and departure from the run's own baseline now and over recent beats."""
-CONTEXT_FEATURES = len(MISFIT_RANKS) + 3
+CONTEXT_FEATURES = 2 * len(MISFIT_RANKS) + 3
 """These describe the plant as a whole, and pass by PCA."""
 _RECENT_BEATS = 6
 

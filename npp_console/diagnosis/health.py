@@ -18,12 +18,12 @@ from npp_console.plant.definition import Sensor
 BASELINE_SECONDS = 900.0
 ESTIMATOR_FEATURES = 4
 """For each sensor, as are `ESTIMATOR_OUTPUTS`."""
-ESTIMATOR_OUTPUTS = 4
+ESTIMATOR_OUTPUTS = 3
 MONITOR_FEATURES = 16
 MONITOR_OUTPUTS = 2
 MISFIT_RANKS = (1, 2, 3, 4, 6)
 """Which of the worst residuals describe the plant's fit. Failures explain three at most."""
-SMALLEST_SPREAD = 0.002
+SMALLEST_SPREAD = 0.003
 _SMALL_SHARE = 0.01
 
 
@@ -49,19 +49,19 @@ class Health:
     trust: Floats
     """The probability that this one sample is right. Unlike consistency, it dips for an outlier."""
     misfit: Floats
-    """Time × `MISFIT_RANKS` × runs."""
+    """The worst residuals by `MISFIT_RANKS`: first in expected errors, then in shares of span."""
     peer: Floats
     has_peer: Bools
 
 
-def read_estimator(outputs: Any, normal: Any, peer: Any, has_peer: Any) -> tuple[Any, Any, Any]:
-    """Return estimates, logs of their spreads and logits of failure, in numpy or torch alike."""
+def read_estimator(outputs: Any, normal: Any, peer: Any, has_peer: Any) -> tuple[Any, Any]:
+    """Return estimates and the logs of their spreads, in numpy or torch alike."""
     count = len(normal)
-    level, lean_on_peer, log_spread, suspicion = (
+    level, lean_on_peer, log_spread = (
         outputs[:, part * count : (part + 1) * count] for part in range(ESTIMATOR_OUTPUTS)
     )
     own = normal + 0.25 * level
-    return own + has_peer * lean_on_peer * (peer - own), log_spread - 3.5, suspicion - 3
+    return own + has_peer * lean_on_peer * (peer - own), log_spread - 3.5
 
 
 def peers_of(sensors: Sequence[Sensor]) -> tuple[Ints, Bools]:
@@ -77,7 +77,7 @@ def peers_of(sensors: Sequence[Sensor]) -> tuple[Ints, Bools]:
         others = [other for other in alike if other != index] or [index]
         peers.append([*others, index] if len(others) == 2 else (others * 3)[:3])
     table = np.array(peers)
-    return table, table[:, 0] != np.arange(len(sensors))
+    return table, table[:, 0] != table[:, 1]
 
 
 class HealthStage:
@@ -135,21 +135,24 @@ class HealthStage:
         ]
         outputs, estimator = self._estimator(np.concatenate(features, axis=1), state.estimator)
         peer = median_of_three(*(shares[:, self._peers[:, place]] for place in range(3)))
+        # One twin is no second opinion: it may be the one that failed.
         has_peer = self._has_peers & ~np.isnan(peer)
-        peer = np.where(has_peer, peer, level)
-        estimate, log_spread, suspicion = read_estimator(outputs, scales.normal, peer, has_peer)
+        peer = np.where(np.isnan(peer), level, peer)
+        estimate, log_spread = read_estimator(outputs, scales.normal, peer, has_peer)
         estimate = estimate.clip(0, 1)
         spread = np.exp(np.minimum(log_spread, 0)) + SMALLEST_SPREAD
 
         reading = np.where(missing, estimate, shares)
         residual = reading - estimate
         surprise = signed_log(residual / (spread + noise))
-        misfit = np.sort(np.abs(surprise), axis=1)[:, self._ranks]
+        distance = 0.5 * signed_log(residual / _SMALL_SHARE)
+        ranked = np.sort(np.abs(np.stack([surprise, distance], axis=1)), axis=2)
+        misfit = ranked[:, :, self._ranks].reshape(steps, -1, runs)
         columns = (
             surprise,
-            0.5 * signed_log(residual / _SMALL_SHARE),
+            distance,
             0.5 * np.log(spread / _SMALL_SHARE),
-            0.25 * suspicion,
+            5 * residual,
             0.5 * departure,
             0.5 * signed_log(change / scales.noise_floor),
             signed_log((estimate - with_previous(estimate, state.recent[2])) / _SMALL_SHARE),
@@ -160,8 +163,8 @@ class HealthStage:
             0.5 * np.log(noise / _SMALL_SHARE),
             self._kind,
             background,
-            misfit[:, 1:2],
             misfit[:, 3:4],
+            misfit[:, -1:],
         )
         inputs = np.empty((steps, MONITOR_FEATURES, count, runs), dtype=np.float32)
         for place, column in enumerate(columns):

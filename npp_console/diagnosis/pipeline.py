@@ -55,7 +55,7 @@ class Pipeline:
         self._health = HealthStage(design, model.scales, model.estimator, model.monitor)
         self._features = FeatureStage(design, model.scales)
         self._verdict = VerdictStage(design)
-        self._flags = FlagStage(design.beat, len(design.sensors))
+        self._flags = FlagStage(design)
         self._weights = design.filter.weights(design.step)
         self._indications = np.flatnonzero(self._spans.is_state)
 
@@ -152,7 +152,9 @@ class Pipeline:
         probability[:, -1] += foreign
 
         verdicts, verdict_state = self._verdict.advance(probability, places, blind, state.verdict)
-        flagged, flag_state = self._flags.advance(health, probability[:, -1], blind, state.flags)
+        consistency, flagged, flag_state = self._flags.advance(
+            health, probability[:, -1], blind, state.flags
+        )
         chosen = np.minimum(verdicts.diagnosis, classes - 1)[:, None]
         confidence = np.where(
             verdicts.diagnosis < classes,
@@ -166,7 +168,7 @@ class Pipeline:
             confidence=confidence,
             blind=blind,
             foreign=foreign,
-            consistency=health.consistency,
+            consistency=consistency,
             flagged=flagged,
             missing=health.missing,
             estimate=health.estimate,

@@ -112,6 +112,9 @@ class VerdictStage:
             strange = np.where(verdict == _NORMAL, 0, strange + met[step, 2])
             following = self._follow(verdict, age, strange, leader[step], held[step], blind[step])
             changed = following != verdict
+            # What ousts the initiating event must not then be confirmed in its place.
+            ousted = changed & (verdict < self._unknown) & (age * self._beat >= SETTLE_SECONDS)
+            strange[ousted & (verdict != _NORMAL)] = STRANGE_SECONDS / self._beat + 1
             verdict, age = following, np.where(changed, 0, np.maximum(age, 0) + 1)
             location = np.where(changed, NO_LOCATION, location)
             shown = held[step, -1] & self._can_be_at[verdict, place[step]]

@@ -11,7 +11,7 @@ from npp_console.plant.spans import Spans
 from npp_console.runs.faults import FaultKind, FaultSource, SensorFault
 from npp_console.runs.noise import Noise, NoiseSource
 
-_FAULT_COUNT_CHANCES = (0.38, 0.24, 0.16, 0.22)
+_FAULT_COUNT_CHANCES = (0.33, 0.22, 0.17, 0.28)
 _FAULT_KIND_CHANCES: dict[FaultKind, float] = {
     "stuck": 0.19,
     "slow_drift_up": 0.11,
@@ -24,11 +24,14 @@ _FAULT_KIND_CHANCES: dict[FaultKind, float] = {
     "failed_high": 0.03,
     "failed_low": 0.03,
 }
-_FAILED_BEYOND = 0.025
+_FAILED_BEYOND = 0.05
 """A sensor counts as failed once its error has passed this share of span."""
-_WRONG_BEYOND = 0.004
+_WRONG_BEYOND = 0.006
 _OUTLIER_BEYOND = 0.09
 _MOST_COLUMNS_LOST = 0.3
+_EARLY_SECONDS = (25.0, 100.0)
+_EARLY_EMPHASIS = 2.5
+"""An event's first minutes are a small part of a run, and the part that matters most."""
 UNSURE = -1.0
 
 
@@ -42,6 +45,7 @@ class Episode:
     failed: Floats
     wrong: Floats
     credit: Floats
+    emphasis: Floats
     location: Ints
 
 
@@ -82,11 +86,16 @@ class Instruments:
         credit = story.credit.copy()
         self._lose_values(shares, credit)
         lost = np.isnan(shares)
-        failed[lost] = UNSURE
-        untaught = (story.credit[:, -1:] > 0) | lost.all(axis=1, keepdims=True)
-        truth = np.where(untaught, np.nan, story.truth)
-        wrong_target = np.where(lost, UNSURE, wrong).astype(np.float32)
-        return Episode(shares, truth, failed, wrong_target, credit, story.location)
+        # Sensor health is learned on what the model knows; the rest is the classifier's to notice.
+        untaught = story.credit[:, -1:] > 0
+        unsure = lost | untaught
+        failed[unsure] = UNSURE
+        truth = np.where(untaught | lost.all(axis=1, keepdims=True), np.nan, story.truth)
+        wrong_target = np.where(unsure, UNSURE, wrong).astype(np.float32)
+        since = time - story.onset * design.beat
+        early = (since >= _EARLY_SECONDS[0]) & (since <= _EARLY_SECONDS[1]) & (credit[:, 0] == 0)
+        emphasis = np.where(early, _EARLY_EMPHASIS, 1).astype(np.float32)
+        return Episode(shares, truth, failed, wrong_target, credit, emphasis, story.location)
 
     def _column(self, fault: SensorFault) -> int:
         return [sensor.tag for sensor in self._design.sensors].index(fault.tag)

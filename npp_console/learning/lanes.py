@@ -4,7 +4,11 @@ from dataclasses import fields
 
 import numpy as np
 
+from npp_console.diagnosis.model import Design
+from npp_console.learning.corpus import Recording
 from npp_console.learning.episodes import UNSURE, Episode, Instruments
+from npp_console.learning.inventions import Inventor
+from npp_console.learning.settings import Settings
 from npp_console.learning.stories import Storyteller
 from npp_console.plant.arrays import Bools, Floats
 
@@ -15,6 +19,7 @@ _PADDING = {
     "failed": UNSURE,
     "wrong": UNSURE,
     "credit": 1,
+    "emphasis": 0,
     "location": -1,
 }
 _DIFFICULTY_MEMORY = 0.7
@@ -24,10 +29,17 @@ class Lanes:
     """Each lane plays one episode after another, so a batch holds every phase of a run."""
 
     def __init__(
-        self, teller: Storyteller, instruments: Instruments, lanes: int, chunk: int, made_up: float
+        self,
+        design: Design,
+        recordings: list[Recording],
+        settings: Settings,
+        rng: np.random.Generator,
     ) -> None:
-        self._teller, self._instruments = teller, instruments
-        self._chunk, self._made_up = chunk, made_up
+        self._teller = Storyteller(design, recordings, rng)
+        self._inventor = Inventor(design, self._teller, rng)
+        self._instruments = Instruments(design, rng)
+        self._rng, self._chunk, lanes = rng, settings.chunk, settings.lanes
+        self._made_up = settings.made_up if self._teller.has_events else 0
         self._episodes: dict[int, Episode] = {}
         self._sources: list[int | None] = [None] * lanes
         self._positions = np.zeros(lanes, dtype=int)
@@ -65,6 +77,7 @@ class Lanes:
             difficulty = self._teller.difficulty
             change = min(self._losses[lane], 1.5) - difficulty[source]
             difficulty[source] += (1 - _DIFFICULTY_MEMORY) * change
-        story = self._teller.tell(self._made_up)
+        made_up = self._rng.random() < self._made_up
+        story = self._inventor.invent() if made_up else self._teller.tell()
         self._episodes[lane], self._sources[lane] = self._instruments.report(story), story.source
         self._positions[lane] = self._losses[lane] = 0

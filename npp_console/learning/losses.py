@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from npp_console.diagnosis.health import SMALLEST_SPREAD
 
-_STAND_IN_WEIGHT = 6.0
+_STAND_IN_WEIGHT = 15.0
 """An estimate matters most where it stands in for a reading."""
 
 

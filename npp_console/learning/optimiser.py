@@ -34,7 +34,8 @@ class Optimiser:
                 velocity.lerp_(matrix.grad, 1 - _MOMENTUM)
                 direction = _orthogonal(matrix.grad.lerp(velocity, _MOMENTUM))
                 matrix.mul_(1 - rate * _WEIGHT_DECAY)
-                matrix.add_(direction, alpha=-rate * 0.2 * max(matrix.shape) ** 0.5)
+                # Each weight moves by a like share of its starting size, whatever the layer's.
+                matrix.add_(direction, alpha=-rate * 2 * max(1, len(matrix) / len(matrix.T)) ** 0.5)
         self._adam.param_groups[0]["lr"] = rate
         self._adam.step()
         for network in self._networks:

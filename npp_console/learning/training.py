@@ -21,13 +21,12 @@ from npp_console.diagnosis.health import Health, HealthStage, HealthState, read_
 from npp_console.diagnosis.model import Design, Model, Projection, Scales
 from npp_console.learning import losses
 from npp_console.learning.corpus import Recording, fit_scales, pooled
-from npp_console.learning.episodes import Episode, Instruments
+from npp_console.learning.episodes import Episode
 from npp_console.learning.examples import Example, events_of
 from npp_console.learning.lanes import Lanes
 from npp_console.learning.network import TrainableNetwork
 from npp_console.learning.optimiser import Optimiser
 from npp_console.learning.settings import Settings
-from npp_console.learning.stories import Storyteller
 from npp_console.plant.arrays import Bools, Floats
 from npp_console.plant.definition import Sensor
 from npp_console.plant.spans import Spans
@@ -36,7 +35,7 @@ Progress = Callable[[float], None]
 """Told the share of the work that is done. It may raise to cancel."""
 StateT = TypeVar("StateT", HealthState, FeatureState)
 
-_WATCHED_SIGNALS = 5
+_WATCHED_SIGNALS = 6
 """For each lane, how many signals the monitor learns from: the failed, the misjudged, any."""
 _BATCHES_FOR_PCA = 12
 
@@ -111,10 +110,7 @@ class Trainer:
     ) -> None:
         self._design, self._scales = design, scales
         self._rng = rng = np.random.default_rng(settings.seed)
-        teller = Storyteller(design, recordings, rng)
-        self._lanes = Lanes(
-            teller, Instruments(design, rng), settings.lanes, settings.chunk, settings.made_up
-        )
+        self._lanes = Lanes(design, recordings, settings, rng)
         count, classes, width = len(design.sensors), len(design.classes), settings.width
         components = min(settings.components, SENSOR_FEATURES * count)
         self._networks = estimator, monitor, classifier = (
@@ -126,7 +122,7 @@ class Trainer:
                 health_stage.ESTIMATOR_OUTPUTS * count + classes,
             ),
             TrainableNetwork(
-                health_stage.MONITOR_FEATURES, 16, 12, 12, health_stage.MONITOR_OUTPUTS
+                health_stage.MONITOR_FEATURES, 24, 12, 16, health_stage.MONITOR_OUTPUTS
             ),
             TrainableNetwork(
                 components + CONTEXT_FEATURES,
@@ -161,20 +157,21 @@ class Trainer:
         classes, credit = len(self._design.classes), torch.from_numpy(batch.credit)
         logits, outputs = self._classifier.outputs, self._estimator.outputs
         misses = losses.class_loss(logits[:, :classes], credit)
-        self._lanes.note(misses.detach().mean(dim=0).numpy())
+        # One false flag weighs like a long wrong diagnosis.
+        blamed = ((1 - health.consistency) ** 2 * (batch.failed == 0)).max(axis=1)
+        self._lanes.note((misses.detach().numpy() + 2 * blamed).mean(axis=0))
 
         given = (self._scales.normal, health.peer, health.has_peer)
-        estimate, log_spread, suspicion = read_estimator(outputs, *map(torch.from_numpy, given))
-        failed, stands_in = torch.from_numpy(batch.failed), torch.from_numpy(batch.failed != 0)
+        estimate, log_spread = read_estimator(outputs, *map(torch.from_numpy, given))
+        stands_in, emphasis = torch.from_numpy(batch.failed != 0), torch.from_numpy(batch.emphasis)
         parts = {
-            "class": misses.mean(),
+            "class": (emphasis * misses).mean(),
             "location": losses.location_loss(logits[:, classes:], torch.from_numpy(batch.location)),
             "estimate": losses.estimate_loss(
                 estimate, log_spread, torch.from_numpy(batch.truth), stands_in
             ),
-            "suspicion": 15 * losses.target_loss(suspicion, failed).mean(),
             # Knowing the event helps the estimator, so it is asked for that too.
-            "event": 0.7 * losses.class_loss(outputs[:, -classes:], credit).mean(),
+            "event": 0.7 * (emphasis * losses.class_loss(outputs[:, -classes:], credit)).mean(),
             "monitor": self._monitor_loss(batch, health),
         }
         torch.autograd.backward(list(parts.values()))

@@ -1,0 +1,139 @@
+"""Events that no recording shows, made up so that the model learns to say unknown.
+
+Arrays are beats × sensors, in shares of span.
+"""
+
+import numpy as np
+
+from npp_console.diagnosis.model import Design
+from npp_console.learning.stories import Story, Storyteller
+from npp_console.plant.arrays import Bools, Floats
+
+_RECIPE_CHANCES = {
+    "larger of two events": 0.09,
+    "sum of two events": 0.04,
+    "sensors from each of two events": 0.22,
+    "event with sensors held or reversed": 0.14,
+    "event with a transient": 0.17,
+    "event with a jolt": 0.14,
+    "transient alone": 0.17,
+    "another plant": 0.03,
+}
+_VISIBLE = 0.03
+"""A share of span."""
+_FEWEST_VISIBLE = 4
+"""Fewer sensors than this can fail together, so they alone make no new event."""
+_JOLT = 0.35
+"""A change this large at the very start of a violent event is part of it, and no coincidence."""
+_VIOLENT_WITHIN_BEATS = 3
+
+
+class Inventor:
+    def __init__(self, design: Design, teller: Storyteller, rng: np.random.Generator) -> None:
+        self._beat, self._teller, self._rng = design.beat, teller, rng
+        sensors = design.sensors
+        self._is_state = np.array([bool(sensor.states) for sensor in sensors])
+        # Ways to group sensors that move together: channels, like loops, whole systems.
+        self._groupings = [
+            np.unique(keys, return_inverse=True)[1]
+            for keys in (
+                [sensor.channel_of or sensor.tag for sensor in sensors],
+                [sensor.family or sensor.channel_of or sensor.tag for sensor in sensors],
+                [sensor.group for sensor in sensors],
+            )
+        ]
+
+    def invent(self) -> Story:
+        rng = self._rng
+        lead, after = self._teller.usual_lengths()
+        lead = lead if rng.random() < 0.9 else 1
+        later = lead + (0 if rng.random() < 0.7 else int(rng.integers(after // 2 + 1)))
+        first = self._teller.any_event(lead, after)
+        second = self._teller.any_event(later, lead + after - later)
+        one, other = _movement(first), _movement(second)
+        calm = first.truth - one
+        recipe = rng.choice(list(_RECIPE_CHANCES), p=list(_RECIPE_CHANCES.values()))
+        is_violent = (np.abs(one[: lead + _VIOLENT_WITHIN_BEATS]) > _VISIBLE).any(axis=0)
+        if recipe == "event with a jolt" and is_violent.sum() <= _FEWEST_VISIBLE:
+            recipe = "event with a transient"
+
+        match recipe:
+            case "larger of two events":
+                moved = np.where(np.abs(one) > np.abs(other), one, other)
+            case "sum of two events":
+                moved = one + other
+            case "sensors from each of two events":
+                moved = np.where(self._some_sensors(rng.uniform(0.1, 0.6)), other, one)
+            case "event with sensors held or reversed":
+                factor = rng.choice([0, 0, -1])
+                moved = np.where(self._some_sensors(rng.uniform(0.2, 0.7)), factor * one, one)
+            case "event with a transient":
+                moved = one + self._transient(len(one), later)
+            case "event with a jolt":
+                moved = self._jolted(calm, one, lead)
+            case "transient alone":
+                moved = self._transient(len(one), lead)
+            case _:
+                shifted = self._some_sensors(rng.uniform(0.2, 1))
+                moved = one + shifted * rng.normal(0, 0.2, len(shifted))
+        truth = (calm + moved).clip(0, 1).astype(np.float32)
+        truth[:, self._is_state] = truth[:, self._is_state].round()
+
+        # Whatever the story was made from stays a right answer until it has been left behind.
+        credit, normal = np.zeros_like(first.credit), np.zeros_like(first.credit)
+        normal[:, 0] = 1
+        sources = ((calm, normal), (first.truth, first.credit), (calm + other, second.credit))
+        for source, answers in sources:
+            gaps = np.abs(truth - source.clip(0, 1))
+            differing = (gaps > _VISIBLE).sum(axis=1)
+            if recipe == "event with a jolt":
+                differing[(gaps > _JOLT).any(axis=1)] = _FEWEST_VISIBLE
+            likeness = np.interp(np.maximum.accumulate(differing), (2, _FEWEST_VISIBLE), (1, 0))
+            credit = np.maximum(credit, answers * likeness[:, None], dtype=np.float32)
+        credit[0 if recipe == "another plant" else lead :, -1] = 1
+        return Story(truth, truth, credit, np.full(len(truth), -1), lead, None)
+
+    def _some_sensors(self, share: float) -> Bools:
+        groups = self._groupings[self._rng.integers(len(self._groupings))]
+        chosen: Bools = (self._rng.random(groups.max() + 1) < share)[groups]
+        return chosen
+
+    def _approaches(self, length: int, onset: int, lags: Floats) -> Floats:
+        """First-order responses from 0 to 1, one for each lag in seconds."""
+        beats = (np.arange(length) - onset + self._rng.uniform(0.3, 1)).clip(0)
+        approaches: Floats = 1 - np.exp(-beats[:, None] * self._beat / lags)
+        return approaches
+
+    def _transient(self, length: int, onset: int) -> Floats:
+        """A few quantities that move smoothly and together, as a plant does and failures do not."""
+        rng = self._rng
+        groups = self._groupings[rng.integers(2)]
+        moves = np.zeros((length, groups.max() + 1))
+        count = min(moves.shape[1], int(rng.choice([3, 4, 4, 5, 6, 8, 12])))
+        lags = np.exp(rng.uniform(np.log(8), np.log(400)) + rng.normal(0, 0.7, count))
+        shapes = self._approaches(length, onset, lags) ** rng.choice([1, 1, 2], count)
+        shapes *= 1 - self._approaches(length, onset, 4 * lags) * (rng.random(count) < 0.3)
+        sizes = np.exp(rng.uniform(np.log(0.04), np.log(0.5)) + rng.normal(0, 0.6, count))
+        chosen = rng.choice(moves.shape[1], count, replace=False)
+        moves[:, chosen] = shapes * sizes * rng.choice([-1, 1], count)
+        return moves[:, groups]
+
+    def _jolted(self, calm: Floats, moved: Floats, onset: int) -> Floats:
+        """As the event starts, a quantity or two that it leaves alone runs to an end of its span."""
+        rng = self._rng
+        groups = self._groupings[rng.integers(2)]
+        quiet = (
+            np.abs(moved[: onset + _VIOLENT_WITHIN_BEATS]).max(axis=0) < _JOLT
+        ) & ~self._is_state
+        candidates = groups[quiet] if quiet.any() else groups
+        chosen = np.isin(groups, rng.choice(candidates, rng.choice([1, 1, 2, 3])))
+        reach = rng.uniform(0.7, 1.05) * ((np.abs(calm[0]) < 0.5) - calm[0])
+        approach = self._approaches(len(moved), onset, np.exp(rng.uniform(0, np.log(25), 1)))
+        return np.where(chosen, moved + approach * (reach - moved), moved)
+
+
+def _movement(story: Story) -> Floats:
+    """How far each sensor has moved since just before the event."""
+    moved: Floats = story.truth - story.truth[story.onset - 1]
+    moved[: story.onset] = 0
+    return moved
