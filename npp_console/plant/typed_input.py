@@ -14,7 +14,7 @@ _LONGEST_QUOTED = 60
 
 # What a line that TOML rejects may show, and the cause to name for it. The first match wins.
 _SYNTAX_CAUSES = (
-    (r"[“”„‘’«»]", 'it has curly quotes, as word processors type them. Use straight ones: "'),
+    (r"[“”„\u2018’«»]", 'it has curly quotes, as word processors type them. Use straight ones: "'),
     (r"[\u00a0\u202f\u200b]", "it has a non-breaking space. Use an ordinary one"),
     (r"=\s*[−–—]", "it has a dash for a minus sign. Use -"),
     (r"=\s*-?\d+,\d", "it has a comma in a number. Write decimals as 0.5, and thousands as 1000"),
@@ -101,7 +101,7 @@ def in_schema_spelling(content: object, annotation: object) -> object:
 def _table_in_schema_spelling(table: Mapping[str, object], options: list[object]) -> object:
     fields = _fields(options)
     entries = [get_args(option)[1] for option in options if get_origin(option) is dict]
-    respelled = {}
+    respelled: dict[str, object] = {}
     for key, value in table.items():
         if key not in fields and not entries:
             alike = (name for name in fields if _folded(name) == _folded(key))

@@ -116,6 +116,7 @@ _PINT_NAMES = {word: name for name, words in _SPELLINGS.items() for word in word
 _SECONDS = {"millisecond": 1e-3, "second": 1.0, "minute": 60.0, "hour": 3600.0, "day": 86_400.0}
 # In a plant file K is a difference, such as subcooling, and kelvin is a temperature.
 _TEMPERATURE_DIFFERENCES = ("K", "delta_degC")
+_LARGEST_TEMPERATURE_DIFFERENCE = 200.0
 _GAUGE_PRESSURES = {"barg": "bar", "psig": "psi", "kPag": "kPa", "MPag": "MPa", "atg": "at"}
 _ATMOSPHERE_IN_PASCAL = 101_325.0
 
@@ -132,6 +133,13 @@ def display_unit(unit: str, system: UnitSystem) -> DisplayUnit:
 
 def is_common_unit(text: str) -> bool:
     return _spelling(text) in _PINT_NAMES
+
+
+def plant_spelling(unit: str, usual_value: float) -> str:
+    """A file's unit as a plant file spells it, so that the window can convert it."""
+    if _pint_name(unit) == "kelvin" and usual_value > _LARGEST_TEMPERATURE_DIFFERENCE:
+        return "kelvin"
+    return next((own for own in US_UNITS if _pint_name(own) == _pint_name(unit)), unit)
 
 
 def seconds_per(unit: str) -> float | None:

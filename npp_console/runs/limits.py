@@ -12,7 +12,7 @@ _SECONDS_PER_DAY = 86_400
 def check_file_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise InputError(
-            f"it holds {size / 1024**2:,.0f} MB, and the limit is {MAX_FILE_BYTES // 1024**2:,} MB. "
+            f"it holds {size / 1024**3:,.2f} GB, and the limit is {MAX_FILE_BYTES // 1024**3} GB. "
             "Export a shorter time or fewer columns."
         )
 

@@ -150,9 +150,9 @@ def distinct_names(columns: Sequence[Column], taken: Sequence[str] = ()) -> list
     return names
 
 
-def listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+def listed(names: Sequence[str], most: int = _MOST_NAMED) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def _conversion(unit: str, sensor: Sensor) -> tuple[float, float] | None:

@@ -108,7 +108,7 @@ def open_table(path: Path, layout: TableLayout | None, usual: TableLayout | None
     from npp_console.runs.tables.text_table import TextTable
 
     layout = layout or TableLayout()
-    sheet = layout.sheet or (usual and usual.sheet)
+    sheet = layout.sheet or (usual.sheet if usual else None)
     if signature.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         text = sources.workbook_text(path, sheet)
     elif b"Standard Jet" in signature or b"Standard ACE" in signature:

@@ -72,14 +72,14 @@ def suspected_units(readings: Mapping[str, float], plant: Plant) -> dict[str, st
         sensor = plant.sensor_by_tag[tag]
         if value != 0 and sensor.normal != 0:
             by_unit.setdefault(sensor.unit, []).append(sensor)
-    suspected = {}
+    suspected: dict[str, str] = {}
     for unit, sensors in by_unit.items():
         needed = max(_LEAST_IN_ONE_UNIT, _SHARE_OF_ONE_UNIT * len(sensors))
-        odd = [sensor for sensor in sensors if not _is_usual(readings[sensor.tag], sensor)]
+        odd = [sensor for sensor in sensors if not is_usual(readings[sensor.tag], sensor)]
         if len(odd) < needed:
             continue
         fitting = {
-            other.symbol: sum(_fits(readings[sensor.tag], other, sensor) for sensor in odd)
+            other.symbol: sum(fits_in_unit(readings[sensor.tag], other, sensor) for sensor in odd)
             for other in kindred_units(unit)
         }
         best = max(fitting, key=fitting.__getitem__, default=None)
@@ -88,14 +88,14 @@ def suspected_units(readings: Mapping[str, float], plant: Plant) -> dict[str, st
     return suspected
 
 
-def _fits(value: float, unit: DisplayUnit, sensor: Sensor) -> bool:
+def fits_in_unit(value: float, unit: DisplayUnit, sensor: Sensor) -> bool:
     converted = (value - unit.offset) / unit.scale
     if sensor.normal is None:
         return sensor.low <= converted <= sensor.high
-    return _is_usual(converted, sensor)
+    return is_usual(converted, sensor)
 
 
-def _is_usual(value: float, sensor: Sensor) -> bool:
+def is_usual(value: float, sensor: Sensor) -> bool:
     if sensor.normal is None:
         return not _is_beyond_span(value, sensor)
     return abs(value - sensor.normal) <= _NEAR_NORMAL * abs(sensor.normal)
@@ -103,6 +103,6 @@ def _is_usual(value: float, sensor: Sensor) -> bool:
 
 def _is_beyond_span(value: float, sensor: Sensor) -> bool:
     if sensor.scale == "log":
-        return value > sensor.high * (sensor.high / sensor.low) ** _BEYOND_SPAN
+        return value > sensor.high * math.pow(sensor.high / sensor.low, _BEYOND_SPAN)
     margin = _BEYOND_SPAN * (sensor.high - sensor.low)
     return not sensor.low - margin <= value <= sensor.high + margin

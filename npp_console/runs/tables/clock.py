@@ -104,7 +104,8 @@ def read_seconds(
     with np.errstate(over="ignore"):
         scale = layout.time_scale or _seconds_per_count(clock.column, known)
         decimals = 2 if scale == SECONDS_PER_DAY else 6
-        return np.round((counts - known.min()) * scale, decimals)
+        seconds: Floats = np.round((counts - known.min()) * scale, decimals)
+    return seconds
 
 
 def _seconds_per_count(column: Column, counts: Floats) -> float:

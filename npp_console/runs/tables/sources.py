@@ -15,6 +15,9 @@ from npp_console.runs.errors import LayoutError
 _PCTRAN_TABLE = "PlotData"
 _MDB_SECONDS = 120
 _START_BYTES = 4096
+_HEADER_BYTES = 256 * 1024
+# A spreadsheet quotes a heading that has its unit on a second line.
+_WRAPPED_HEADING = re.compile(rb'(?<![^,;\t\n])"([^",;\t\r\n]{1,99})\r?\n([^",;\t\r\n]{1,99})"')
 _SHEET_EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
 
 
@@ -28,7 +31,9 @@ def as_utf8(data: bytes) -> bytes:
         raise InputError("it is not a table: it holds binary data.")
     if b"\n" not in data or b"\r\r" in data[: data.index(b"\n")]:
         data = re.sub(rb"\r+\n?", b"\n", data)
-    return data
+    if data.find(b'"', 0, _HEADER_BYTES) < 0:
+        return data
+    return _WRAPPED_HEADING.sub(rb'"\1 \2"', data[:_HEADER_BYTES]) + data[_HEADER_BYTES:]
 
 
 def workbook_text(path: Path, sheet: str | None) -> bytes:
@@ -66,7 +71,7 @@ def workbook_text(path: Path, sheet: str | None) -> bytes:
         exact.cast(pl.String).zip_with(~text.str.contains(":") & exact.is_not_null(), text)
         for text, exact in zip(words, numbers[name], strict=True)
     ]
-    return pl.DataFrame(cells).write_csv(include_header=False, separator="\t").encode()
+    return as_utf8(pl.DataFrame(cells).write_csv(include_header=False, separator="\t").encode())
 
 
 def database_text(path: Path, table: str | None) -> bytes:

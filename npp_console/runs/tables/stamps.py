@@ -59,7 +59,8 @@ def _time_of_day(times: pl.Series, has_dates: bool, layout: TableLayout) -> Floa
     zone = number("zone_hours") * 60 + number("zone_minutes").fill_null(0)
     zone = pl.when(pl.col("sign") == "-").then(-zone).otherwise(zone).fill_null(0)
     minutes = hours * 60 + number("minutes") - zone
-    seconds = parts.select(minutes * 60 + number("seconds").fill_null(0)).to_series().to_numpy()
+    total = minutes * 60 + number("seconds").fill_null(0)
+    seconds: Floats = parts.select(total).to_series().to_numpy()
     if has_dates or parts.get_column("seconds").count() or not parts.get_column("hours").count():
         return seconds
     if layout.time_scale is None and not parts.get_column("minutes").str.contains("[.,]").any():
