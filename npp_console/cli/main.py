@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from npp_console.cli.console import open_console
+from npp_console.cli.train import train
 from npp_console.plant.errors import InputError
 
 OPEN = "open"
@@ -19,6 +20,7 @@ app = typer.Typer(
     subcommand_metavar="[FILE] | COMMAND [ARGS]...",
 )
 app.command(OPEN)(open_console)
+app.command("train")(train)
 
 
 def _print_version(wanted: bool) -> None:
