@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from npp_console.diagnosis.features import CONTEXT_FEATURES, SENSOR_FEATURES, classifier_inputs
+from npp_console.diagnosis.features import CONTEXT_FEATURES, SENSOR_FEATURES
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.phrases import describe
 from npp_console.diagnosis.results import Results
@@ -120,6 +120,6 @@ def _replay_without_each(model: Model, features: Floats, groups: list[list[int]]
         columns = (offsets + group).ravel()
         lanes[:, columns, lane] = features[0, columns]
     hidden = np.zeros((model.classifier.width, lanes.shape[2]), dtype=np.float32)
-    logits, _ = model.classifier(classifier_inputs(model.projection, lanes), hidden)
+    logits, _ = model.classifier(model.projection(lanes), hidden)
     mean: Floats = logits[_BEATS_BEFORE:, : len(model.classes)].mean(axis=0)
     return mean

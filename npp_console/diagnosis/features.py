@@ -9,7 +9,7 @@ import numpy as np
 
 from npp_console.diagnosis.filters import smooth
 from npp_console.diagnosis.health import BASELINE_SECONDS, MISFIT_RANKS, Health
-from npp_console.diagnosis.model import Design, Projection, Scales
+from npp_console.diagnosis.model import Design, Scales
 from npp_console.diagnosis.running import fading_sum, signed_log
 from npp_console.plant.arrays import Floats
 
@@ -28,7 +28,7 @@ class FeatureState(NamedTuple):
 
 class FeatureStage:
     def __init__(self, design: Design, scales: Scales) -> None:
-        self._scales = scales
+        self._scales, self._repairs = scales, design.repair == "estimate"
         self._weights = design.filter.weights(design.beat)
         slow, fast = np.exp(-design.beat / BASELINE_SECONDS), np.exp(-1 / _RECENT_BEATS)
         self._keep = np.array([slow, slow, fast, fast], dtype=np.float32)[:, None, None]
@@ -45,7 +45,7 @@ class FeatureStage:
     ) -> tuple[Floats, FeatureState]:
         scales = self._scales
         doubt = 1 - trust
-        repaired = health.reading + doubt * (health.estimate - health.reading)
+        repaired = health.reading + self._repairs * doubt * (health.estimate - health.reading)
         filtered, window = smooth(self._weights, repaired, state.window)
 
         weight = trust * trust + 1e-3
@@ -65,9 +65,3 @@ class FeatureStage:
             np.log(health.noise / scales.noise_floor).mean(axis=1, keepdims=True),
         ]
         return np.concatenate(features, axis=1), FeatureState(window, sums[-1])
-
-
-def classifier_inputs(projection: Projection, features: Floats) -> Floats:
-    """Time × features × runs in, time × (principal components, then context) × runs out."""
-    components = projection(features[:, :-CONTEXT_FEATURES])
-    return np.concatenate([components, features[:, -CONTEXT_FEATURES:]], axis=1)

@@ -61,7 +61,10 @@ class Scales:
 
 @dataclass(frozen=True)
 class Projection:
-    """The principal components of the classifier's features, partly whitened."""
+    """The principal components of the classifier's features, partly whitened.
+
+    The features that describe the plant as a whole pass through as they are.
+    """
 
     components: Floats
     mean: Floats
@@ -72,6 +75,14 @@ class Projection:
 
 
 @dataclass(frozen=True)
+class Decay:
+    """GRU-D's learned rates, for a model that is repaired by decay."""
+
+    feature_rates: Floats
+    memory_rates: Floats
+
+
+@dataclass(frozen=True)
 class Model:
     design: Design
     scales: Scales
@@ -79,6 +90,7 @@ class Model:
     estimator: Network
     monitor: Network
     classifier: Network
+    decay: Decay | None = None
 
     @property
     def sensors(self) -> tuple[Sensor, ...]:
@@ -109,7 +121,8 @@ class Model:
             file.attrs.update(type=_FILE_TYPE, format=_FORMAT)
             file["design"] = self.design.model_dump_json(exclude_defaults=False)
             for part in _PARTS:
-                for name, array in asdict(getattr(self, part)).items():
+                learned = getattr(self, part)
+                for name, array in (asdict(learned) if learned else {}).items():
                     file.create_dataset(f"{part}/{name}", data=array, track_times=False)
 
     @classmethod
@@ -125,6 +138,7 @@ class Model:
                 parts = {
                     part: kind(**{name: np.float32(data[()]) for name, data in file[part].items()})
                     for part, kind in _PARTS.items()
+                    if part in file
                 }
                 return cls(Design.model_validate_json(file["design"][()]), **parts)
         except (OSError, KeyError, TypeError, ValidationError) as error:
@@ -137,4 +151,5 @@ _PARTS: dict[str, type] = {
     "estimator": Network,
     "monitor": Network,
     "classifier": Network,
+    "decay": Decay,
 }

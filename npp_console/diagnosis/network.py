@@ -39,7 +39,10 @@ class Network:
     def width(self) -> int:
         return int(self.gates_from_hidden.shape[1])
 
-    def __call__(self, inputs: Floats, hidden: Floats) -> tuple[Floats, Floats]:
+    def __call__(
+        self, inputs: Floats, hidden: Floats, kept: Floats | None = None
+    ) -> tuple[Floats, Floats]:
+        """`kept`, time × width × lanes, is the share of memory that reaches each step."""
         steps, _, lanes = inputs.shape
         width = self.width
         outputs = np.empty((steps, len(self.output), lanes), dtype=np.float32)
@@ -47,6 +50,8 @@ class Network:
         both[:width] = hidden
         hidden, entered = both[:width], both[width:]
         for step in range(steps):
+            if kept is not None:
+                hidden *= kept[step]
             np.maximum(_affine(self.entry, inputs[step], self.entry_bias), 0, out=entered)
             from_input = _affine(self.gates_from_input, entered, self.gates_from_input_bias)
             from_hidden = _affine(self.gates_from_hidden, hidden, self.gates_from_hidden_bias)

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npp_console.diagnosis.features import FeatureStage, FeatureState, classifier_inputs
+from npp_console.diagnosis.classifier import ClassifierStage, ClassifierState
 from npp_console.diagnosis.filters import smooth
 from npp_console.diagnosis.flagging import FlagStage, FlagState
 from npp_console.diagnosis.health import HealthStage, HealthState
 from npp_console.diagnosis.model import Model
-from npp_console.diagnosis.network import softmax
 from npp_console.diagnosis.pooling import none_waiting, pool
 from npp_console.diagnosis.results import Results
 from npp_console.diagnosis.verdict import VerdictStage, VerdictState
@@ -28,8 +27,7 @@ _VALUES_PER_PIECE = 60_000
 
 class BeatState(NamedTuple):
     health: HealthState
-    features: FeatureState
-    classifier: Floats
+    classifier: ClassifierState
     verdict: VerdictState
     flags: FlagState
 
@@ -53,7 +51,7 @@ class Pipeline:
         self.model = model
         self._spans = Spans(design.sensors)
         self._health = HealthStage(design, model.scales, model.estimator, model.monitor)
-        self._features = FeatureStage(design, model.scales)
+        self._classifier = ClassifierStage(model)
         self._verdict = VerdictStage(design)
         self._flags = FlagStage(design)
         self._weights = design.filter.weights(design.step)
@@ -63,8 +61,7 @@ class Pipeline:
         shape = (len(self.model.sensors), runs)
         beats = BeatState(
             self._health.start(runs),
-            self._features.start(runs),
-            np.zeros((self.model.classifier.width, runs), dtype=np.float32),
+            self._classifier.start(runs),
             self._verdict.start(runs),
             self._flags.start(runs),
         )
@@ -136,11 +133,7 @@ class Pipeline:
         count, classes = len(model.sensors), len(model.classes)
         health, health_state = self._health.advance(shares, state.health)
         trust = np.where((overrules < 0) & ~health.missing, 1, health.trust)
-        features, feature_state = self._features.advance(health, trust, state.features)
-        inputs = classifier_inputs(model.projection, features)
-        logits, hidden = model.classifier(inputs, state.classifier)
-        probability = softmax(logits[:, :classes], axis=1)
-        places = softmax(logits[:, classes:], axis=1)
+        found, classifier_state = self._classifier.advance(health, trust, state.classifier)
 
         blind = health.missing.sum(axis=1) > MOST_LOST * count
         unseen = (shares < model.scales.lowest - _FOREIGN_MARGIN) | (
@@ -148,10 +141,12 @@ class Pipeline:
         )
         foreign = unseen.sum(axis=1) >= max(_FEWEST_FOREIGN, _FOREIGN_SHARE * count)
         # Whatever the network says of readings that it has never seen is a guess.
-        probability *= ~foreign[:, None]
+        probability = found.classes * ~foreign[:, None]
         probability[:, -1] += foreign
 
-        verdicts, verdict_state = self._verdict.advance(probability, places, blind, state.verdict)
+        verdicts, verdict_state = self._verdict.advance(
+            probability, found.places, blind, state.verdict
+        )
         consistency, flagged, flag_state = self._flags.advance(
             health, probability[:, -1], blind, state.flags
         )
@@ -173,10 +168,10 @@ class Pipeline:
             missing=health.missing,
             estimate=health.estimate,
             filtered=health.reading,
-            features=features,
+            features=found.features,
         )
         arrays = (getattr(by_time, field.name) for field in fields(Results))
         by_run = Results(
             *(array.T if array.ndim == 2 else array.transpose(2, 0, 1) for array in arrays)
         )
-        return by_run, BeatState(health_state, feature_state, hidden, verdict_state, flag_state)
+        return by_run, BeatState(health_state, classifier_state, verdict_state, flag_state)

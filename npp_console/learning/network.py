@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from npp_console.diagnosis.network import Network
-from npp_console.plant.arrays import Floats
+from npp_console.plant.arrays import Floats, Ints
 
 _LONGEST_MEMORY_BEATS = 60
 
@@ -22,10 +22,20 @@ class TrainableNetwork(nn.Module):
             memories = torch.linspace(0, 1, width) * torch.tensor(_LONGEST_MEMORY_BEATS).log()
             self.gru.get_parameter("bias_hh_l0")[width : 2 * width] = memories - 1
 
-    def forward(self, inputs: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
-        """Time × features × lanes and width × lanes, as in the twin."""
+    def forward(
+        self, inputs: Tensor, hidden: Tensor, kept: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """Takes and gives what the twin does."""
         entered = self.entry(inputs.transpose(1, 2).contiguous()).relu()
-        remembered, last = self.gru(entered, hidden.T[None].contiguous())
+        last = hidden.T[None].contiguous()
+        if kept is None:
+            remembered, last = self.gru(entered, last)
+        else:
+            steps = []
+            for step_input, step_kept in zip(entered, kept, strict=True):
+                last = self.gru(step_input[None], last * step_kept.T)[1]
+                steps.append(last)
+            remembered = torch.cat(steps)
         headed = self.head(torch.cat([remembered, entered], dim=2)).relu()
         return self.output(headed).transpose(1, 2), last[0].T
 
@@ -42,3 +52,31 @@ class TrainableNetwork(nn.Module):
             *("head.weight", "head.bias", "output.weight", "output.bias"),
         )
         return Network(*map(array, names))
+
+
+class Recorded:
+    """Runs a trainable network for a stage of the pipeline, and keeps its outputs for the loss."""
+
+    def __init__(self, network: TrainableNetwork) -> None:
+        self._network, self.width = network, network.gru.hidden_size
+        self.outputs = torch.empty(0)
+
+    def __call__(self, inputs: Floats, hidden: Floats) -> tuple[Floats, Floats]:
+        self.outputs, last = self._network(torch.from_numpy(inputs), torch.from_numpy(hidden))
+        return self.outputs.detach().contiguous().numpy(), last.detach().numpy()
+
+
+class Replayable:
+    """Runs every lane without gradients, so that only a few need be run again with them."""
+
+    def __init__(self, network: TrainableNetwork) -> None:
+        self._network, self._twin, self.width = network, network.twin(), network.gru.hidden_size
+
+    def __call__(self, inputs: Floats, hidden: Floats) -> tuple[Floats, Floats]:
+        self._given = (inputs, hidden)
+        return self._twin(inputs, hidden)
+
+    def replay(self, lanes: Ints) -> Tensor:
+        chosen = (torch.from_numpy(part[..., lanes]) for part in self._given)
+        outputs: Tensor = self._network(*chosen)[0]
+        return outputs

@@ -1,0 +1,183 @@
+"""Trains the three networks side by side, each on what the stages before it really produce."""
+
+from typing import TypeVar
+
+import numpy as np
+import torch
+from scipy.linalg import block_diag
+from sklearn.decomposition import PCA
+from torch import Tensor, from_numpy, nn
+
+from npp_console.diagnosis.decay import DecayState, fade, hold, nothing_held
+from npp_console.diagnosis.features import (
+    CONTEXT_FEATURES,
+    SENSOR_FEATURES,
+    FeatureStage,
+    FeatureState,
+)
+from npp_console.diagnosis.health import (
+    ESTIMATOR_FEATURES,
+    ESTIMATOR_OUTPUTS,
+    MONITOR_FEATURES,
+    MONITOR_OUTPUTS,
+    Health,
+    HealthStage,
+    HealthState,
+    read_estimator,
+)
+from npp_console.diagnosis.model import Decay, Design, Model, Projection, Scales
+from npp_console.learning import losses
+from npp_console.learning.corpus import Recording
+from npp_console.learning.episodes import Episode
+from npp_console.learning.lanes import Lanes
+from npp_console.learning.network import Recorded, Replayable, TrainableNetwork
+from npp_console.learning.optimiser import Optimiser
+from npp_console.learning.settings import Settings
+from npp_console.plant.arrays import Bools, Floats
+
+StateT = TypeVar("StateT", HealthState, FeatureState, DecayState)
+
+_WATCHED_SIGNALS = 6
+"""For each lane, how many signals the monitor learns from."""
+_BATCHES_FOR_PCA = 12
+_ESTIMATOR_EVENT_WEIGHT = 0.7
+"""Knowing the event helps the estimator, so it is asked for that too."""
+_FALSE_BLAME_WEIGHT = 2.0
+
+
+class Trainer:
+    def __init__(
+        self, design: Design, scales: Scales, recordings: list[Recording], settings: Settings
+    ) -> None:
+        self._design, self._scales = design, scales
+        self._rng = np.random.default_rng(settings.seed)
+        self._lanes = Lanes(design, recordings, settings, self._rng)
+        sensors, classes, width = len(design.sensors), len(design.classes), settings.width
+        features = SENSOR_FEATURES * sensors + CONTEXT_FEATURES
+        components = min(settings.components, SENSOR_FEATURES * sensors)
+
+        estimator = TrainableNetwork(
+            inputs=ESTIMATOR_FEATURES * sensors + 1,
+            entry=width,
+            width=width,
+            head=width * 3 // 2,
+            outputs=ESTIMATOR_OUTPUTS * sensors + classes,
+        )
+        monitor = TrainableNetwork(
+            inputs=MONITOR_FEATURES, entry=24, width=12, head=16, outputs=MONITOR_OUTPUTS
+        )
+        nn.init.constant_(monitor.output.bias, -3)
+        self._classifier = TrainableNetwork(
+            inputs=components + CONTEXT_FEATURES,
+            entry=width,
+            width=width * 3 // 4,
+            head=width // 2,
+            outputs=classes + max(1, len(design.locations)),
+        )
+        self._networks = (estimator, monitor, self._classifier)
+        self._estimator, self._monitor = Recorded(estimator), Replayable(monitor)
+        remembered = self._classifier.gru.hidden_size
+        self._decay_rates = nn.ParameterList(
+            [torch.ones(features, 1), torch.rand(remembered, features) / features]
+        )
+        self._optimiser = Optimiser([*self._networks, self._decay_rates], settings.rate)
+
+        self._health = HealthStage(design, scales, self._estimator, self._monitor)
+        self._features = FeatureStage(design, scales)
+        self._health_state = self._health.start(settings.lanes)
+        self._feature_state = self._features.start(settings.lanes)
+        self._decay_state = nothing_held(features, settings.lanes)
+        self._hidden = torch.zeros(remembered, settings.lanes)
+        self._projection = self._fit_projection(components)
+
+    def model(self) -> Model:
+        estimator, monitor, classifier = (network.twin() for network in self._networks)
+        rates = (rate.detach().numpy() for rate in self._decay_rates)
+        decay = Decay(*rates) if self._design.repair == "decay" else None
+        return Model(
+            self._design, self._scales, self._projection, estimator, monitor, classifier, decay
+        )
+
+    def learn(self, progress: float) -> float:
+        """Make one update, `progress` of the way through the training, and return its loss."""
+        batch, health, features = self._next_chunk()
+        loss = (
+            self._classifier_loss(batch, health, features)
+            + self._estimator_loss(batch, health)
+            + self._monitor_loss(batch, health)
+        )
+        torch.autograd.backward(loss)
+        self._optimiser.step(progress)
+        return loss.item()
+
+    def _next_chunk(self, trusting: bool = False) -> tuple[Episode, Health, Floats]:
+        batch, fresh = self._lanes.next_batch()
+        health_state = _restarted(self._health_state, self._health.start(1), fresh)
+        feature_state = _restarted(self._feature_state, self._features.start(1), fresh)
+        self._decay_state = _restarted(self._decay_state, nothing_held(1, 1), fresh)
+        self._hidden = self._hidden.detach() * from_numpy(~fresh)
+        health, self._health_state = self._health.advance(batch.shares, health_state)
+        trust = (~health.missing).astype(np.float32) if trusting else health.trust
+        features, self._feature_state = self._features.advance(health, trust, feature_state)
+        return batch, health, features
+
+    @torch.no_grad()
+    def _fit_projection(self, components: int) -> Projection:
+        chunks = (self._next_chunk(trusting=True)[2] for _ in range(_BATCHES_FOR_PCA))
+        features = np.concatenate([chunk[::2, :-CONTEXT_FEATURES] for chunk in chunks])
+        samples = features.swapaxes(1, 2).reshape(-1, features.shape[1])
+        pca = PCA(min(components, len(samples)), svd_solver="covariance_eigh").fit(samples)
+        # Whitened halfway: fully would drown the events in noise, not at all would bury small ones.
+        scaled = np.zeros((components, samples.shape[1]))
+        scaled[: pca.n_components_] = (
+            pca.components_.T / (pca.explained_variance_ + 1e-3) ** 0.25
+        ).T
+        matrix = block_diag(scaled, np.eye(CONTEXT_FEATURES))
+        mean = np.append(pca.mean_, np.zeros(CONTEXT_FEATURES))[:, None]
+        return Projection(matrix.astype(np.float32), mean.astype(np.float32))
+
+    def _classifier_loss(self, batch: Episode, health: Health, features: Floats) -> Tensor:
+        kept = None
+        if self._design.repair == "decay":
+            held, gaps, self._decay_state = hold(features, health.trust > 0.5, self._decay_state)
+            feature_rates, memory_rates = self._decay_rates
+            faded, kept = fade(
+                feature_rates, memory_rates, from_numpy(held), from_numpy(gaps), torch.exp
+            )
+            projection = self._projection
+            inputs = from_numpy(projection.components) @ (faded - from_numpy(projection.mean))
+        else:
+            inputs = from_numpy(self._projection(features))
+        logits, self._hidden = self._classifier(inputs, self._hidden, kept)
+        classes = len(self._design.classes)
+        misses = losses.class_loss(logits[:, :classes], from_numpy(batch.credit))
+        blame = ((1 - health.consistency) ** 2 * (batch.failed == 0)).max(axis=1)
+        self._lanes.note((misses.detach().numpy() + _FALSE_BLAME_WEIGHT * blame).mean(axis=0))
+        misplaced = losses.location_loss(logits[:, classes:], from_numpy(batch.location))
+        return (from_numpy(batch.emphasis) * misses).mean() + misplaced
+
+    def _estimator_loss(self, batch: Episode, health: Health) -> Tensor:
+        outputs = self._estimator.outputs
+        given = (self._scales.normal, health.peer, health.has_peer)
+        estimate, log_spread = read_estimator(outputs, *map(from_numpy, given))
+        stands_in = from_numpy(batch.failed != 0)
+        error = losses.estimate_loss(estimate, log_spread, from_numpy(batch.truth), stands_in)
+        logits = outputs[:, -len(self._design.classes) :]
+        misses = from_numpy(batch.emphasis) * losses.class_loss(logits, from_numpy(batch.credit))
+        return error + _ESTIMATOR_EVENT_WEIGHT * misses.mean()
+
+    def _monitor_loss(self, batch: Episode, health: Health) -> Tensor:
+        """Most signals are plainly sound, so a sample is drawn by error, and weighted back."""
+        steps, _, lanes = batch.failed.shape
+        targets = np.stack([batch.failed, batch.wrong], axis=1)
+        errors = np.abs(1 - np.stack([health.consistency, health.trust], axis=1) - targets)
+        interest = np.sqrt((errors * (targets >= 0)).sum(axis=1).mean(axis=0).ravel()) + 0.02
+        chances = np.minimum(interest * _WATCHED_SIGNALS * lanes / interest.sum(), 1)
+        signals = np.flatnonzero(self._rng.random(len(chances)) < chances)
+        targets = targets.reshape(steps, MONITOR_OUTPUTS, -1)[..., signals]
+        each = losses.target_loss(self._monitor.replay(signals), from_numpy(targets))
+        return (each.mean(dim=(0, 1)) / from_numpy(chances[signals])).sum() / lanes
+
+
+def _restarted(state: StateT, start: StateT, fresh: Bools) -> StateT:
+    return type(state)(*(np.where(fresh, new, old) for old, new in zip(state, start, strict=True)))

@@ -1,0 +1,67 @@
+import h5py
+import numpy as np
+import pytest
+import torch
+
+from npp_console.diagnosis.model import Model
+from npp_console.diagnosis.pipeline import Pipeline
+from npp_console.learning.examples import Example
+from npp_console.learning.network import TrainableNetwork
+from npp_console.learning.settings import Settings
+from npp_console.learning.training import fit_model
+from npp_console.plant.definition import Sensor
+from npp_console.plant.errors import InputError
+from npp_console.runs.run import Label
+
+SENSORS = [Sensor(tag=f"S{index}", name=f"Sensor {index}", low=0, high=100) for index in range(6)]
+DIRECTIONS = {"normal": [0] * 6, "rise": [1, 1, 1, 0, 1, 0], "fall": [-1, -1, 0, -1, -1, 0]}
+QUICK = Settings(updates=2, width=16, lanes=8, chunk=20)
+
+
+def example(event, size):
+    response = 1 - np.exp(-np.arange(-10, 50).clip(0) / 5)
+    readings = 50 + size * np.outer(response, DIRECTIONS[event])
+    return Example(readings.astype(np.float32), Label(event, start=100))
+
+
+def trained(**settings):
+    examples = [example(event, size) for event in DIRECTIONS for size in (10, 20, 30)]
+    return fit_model(SENSORS, 10, examples, QUICK.model_copy(update=settings))
+
+
+@pytest.mark.parametrize("repair", ["estimate", "decay"])
+def test_a_short_training_tells_events_apart_and_survives_its_file(repair, tmp_path):
+    trained(updates=90, repair=repair, rate=0.03).save(tmp_path / "model.h5")
+    model = Model.load(tmp_path / "model.h5")
+    results = Pipeline(model).run(np.stack([example(event, 25).readings for event in DIRECTIONS]))
+    leading = results.probability[:, -1, :-1].argmax(axis=1)
+    assert [model.classes[index] for index in leading] == list(DIRECTIONS)
+    assert (model.decay is not None) == (repair == "decay")
+
+
+def test_the_seed_decides_the_model():
+    first, again, other = (trained(seed=seed).classifier.output for seed in (1, 1, 2))
+    np.testing.assert_array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+@pytest.mark.parametrize("fading", [False, True])
+def test_the_numpy_network_agrees_with_its_trainable_twin(fading):
+    torch.manual_seed(0)
+    network = TrainableNetwork(inputs=5, entry=7, width=6, head=4, outputs=3)
+    given = [torch.randn(9, 5, 2), torch.randn(6, 2), *[torch.rand(9, 6, 2)] * fading]
+    twins = network.twin()(*(tensor.numpy() for tensor in given))
+    for expected, found in zip(network(*given), twins, strict=True):
+        np.testing.assert_allclose(found, expected.detach(), atol=1e-5)
+
+
+def test_a_damaged_or_newer_model_file_is_named(tmp_path):
+    path = tmp_path / "model.h5"
+    trained().save(path)
+    with h5py.File(path, "r+") as file:
+        file.attrs["format"] = 2
+    with pytest.raises(InputError, match="newer release"):
+        Model.load(path)
+    path.write_bytes(path.read_bytes()[:2000])
+    with pytest.raises(InputError, match="damaged"):
+        Model.load(path)
