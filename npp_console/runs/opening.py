@@ -1,6 +1,6 @@
 """Opening any run file as a run of a plant."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
@@ -171,8 +171,10 @@ def with_remembered_mapping(
         return read(mapped_plant, mapping.layout.overridden_by(layout)), note
 
 
-def headings_of(table: Table) -> Sequence[str]:
-    return [column.heading for column in table.columns]
+def headings_of(table: Table) -> list[str]:
+    """The same whichever column is taken for the time."""
+    time = [] if table.time_heading is None else [table.time_heading]
+    return [*time, *(column.heading for column in table.columns)]
 
 
 def _time_notes(run: Run, step: float) -> list[str]:

@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from npp_console.plant.definition import Plant
+from npp_console.plant.definition import Event, Plant, Sensor
 from npp_console.plant.errors import InputError
 from npp_console.plant.files import MAX_TOML_BYTES, parse_toml, read_toml, replacing, write_toml
 
@@ -79,3 +81,10 @@ def test_any_typing_gives_a_plant_or_one_line(place, removed, typed):
         assert parse_toml(PLANT[:place] + typed + PLANT[place + removed :], Plant, "p").sensors
     except InputError as error:
         assert "\n" not in str(error)
+
+
+def test_the_manuals_plant_file_is_valid():
+    manual = (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8")
+    plant = parse_toml(manual.split("```toml")[1].split("```")[0], Plant, "formats.md")
+    assert plant.layout.units == {"P": "psig"}
+    assert all(f"`{key}`" in manual for key in (*Sensor.model_fields, *Event.model_fields))

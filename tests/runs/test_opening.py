@@ -122,7 +122,7 @@ def test_a_proposed_mapping_is_remembered(table):
         columns={tag: preview.columns[pair.position].heading for tag, pair in pairings.items()},
         units={tag: pair.unit for tag, pair in pairings.items()},
     )
-    headings = [column.heading for column in preview.columns]
+    headings = ["TIME", *(column.heading for column in preview.columns)]
     remember_mapping(headings, ColumnMapping(plant="pctran", layout=layout))
     run = open_run(path).run
     assert_normal(run)

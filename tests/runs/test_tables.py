@@ -1,8 +1,10 @@
 import csv
 import io
 import random
+import re
 import zipfile
 from datetime import UTC, datetime, timedelta, timezone
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -307,3 +309,12 @@ def test_a_damaged_table_is_read_or_refused_but_never_crashes(read, name, edits)
     else:
         assert run.time[0] == 0
         assert (np.diff(run.time) > 0).all()
+
+
+def test_the_manuals_tables_read_as_it_says(read):
+    manual = (Path(__file__).parents[2] / "docs/files.md").read_text("utf-8")
+    wide, long = (read(table) for table in re.findall(r"```csv\n(.*?)```", manual, re.DOTALL))
+    assert wide.units == {"P": "psig", "TAVG": "°F"}
+    for run in (wide, long):
+        assert (run.tags, run.time.tolist()) == (("P", "TAVG"), [0, 10])
+        assert np.isnan(run.values).tolist() == [[0, 0], [0, 1]]

@@ -14,14 +14,17 @@ _EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
 _WITH_POINT = rf"^[-+]?(?:[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+|[0-9]*)(?:\.[0-9]*)?{_EXPONENT}$"
 _WITH_COMMA = rf"^[-+]?(?:[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+|[0-9]*)(?:,[0-9]*)?{_EXPONENT}$"
 _THOUSANDS_GAP = r"[ '’]([0-9]{3})"
+_CELLS_JUDGED = 5000
 _SWITCH_WORDS = {"true": 1.0, "on": 1.0, "false": 0.0, "off": 0.0}
 
 
 def decimal_mark(cells: pl.Series, separator: str) -> DecimalMark:
     """What the cells show; 1,234 alone could be either."""
-    if not cells.str.contains(",", literal=True).any():
+    with_comma, with_point = (cells.filter(cells.str.contains(m, literal=True)) for m in ",.")
+    if with_comma.is_empty():
         return "point"
-    cells = _plain(cells)
+    every = 1 + len(with_comma) // _CELLS_JUDGED
+    cells = _plain(pl.concat([with_comma.gather_every(every), with_point.gather_every(every)]))
     point, comma = cells.str.contains(_WITH_POINT), cells.str.contains(_WITH_COMMA)
     only_point, only_comma = (point & ~comma).sum(), (comma & ~point).sum()
     if only_point != only_comma:
@@ -37,8 +40,10 @@ def decimal_mark(cells: pl.Series, separator: str) -> DecimalMark:
 
 def parse_numbers(cells: pl.Series, mark: DecimalMark) -> Floats:
     """Words, blanks and whatever else is no number become NaN."""
-    numbers = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
-    odd = np.isnan(numbers) if mark == "point" else np.ones(len(cells), dtype=bool)
+    # With decimal commas a point may mark thousands, so such a cell is made to fail this first try.
+    plain = cells if mark == "point" else cells.str.replace_many([",", "."], [".", "?"])
+    numbers = plain.cast(pl.Float64, strict=False).to_numpy(writable=True)
+    odd = np.isnan(numbers) & cells.is_not_null().to_numpy()
     if odd.any():
         text = pl.col("cell")
         point = pl.when(text.str.contains(_WITH_POINT)).then(text.str.replace_all(",", ""))
