@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -68,6 +68,14 @@ def train(
         int | None,
         typer.Option(min=1, metavar="COUNT", help="How long to train. Time grows in proportion."),
     ] = None,
+    filter_kind: Annotated[
+        Literal["gaussian", "moving_average", "triangular", "savitzky_golay"] | None,
+        typer.Option("--filter", help="The smoothing filter; gaussian by default."),
+    ] = None,
+    repair: Annotated[
+        Literal["estimate", "decay"] | None,
+        typer.Option(help="What replaces a failed sensor: its estimate, or GRU-D's decay."),
+    ] = None,
     time: TimeOption = None,
     time_scale: TimeScaleOption = None,
     dates: DatesOption = None,
@@ -77,7 +85,7 @@ def train(
 ) -> None:
     """Draft a plant from your own runs, train its model and score it."""
     from npp_console.learning.own_plant.making import make_plant
-    from npp_console.learning.own_plant.request import TrainingRequest
+    from npp_console.learning.own_plant.request import USUAL_UPDATES, TrainingRequest
     from npp_console.plant.layout import TableLayout
 
     if retrain and force:
@@ -96,6 +104,8 @@ def train(
         layout,
         labels,
         if_present="retrain" if retrain else "replace" if force else "refuse",
-        updates=updates,
+        updates=updates or USUAL_UPDATES,
+        filter=filter_kind,
+        repair=repair,
     )
     make_plant(request, _Terminal())

@@ -20,7 +20,6 @@ from npp_console.plant.files import replacing
 _BEATS_IN_A_RUN = 36
 _LONGEST_BEAT_SECONDS = 10.0
 _FEWEST_BEATS_IN_A_CHUNK = 16
-_UPDATES = 900
 
 
 class Listener(Protocol):
@@ -44,7 +43,7 @@ def make_plant(request: TrainingRequest, listener: Listener) -> None:
     listener.progress("Training", 0)
     from npp_console.learning.training import fit_model
 
-    settings = _settings(plant, prepared.training, request.updates)
+    settings = _settings(plant, prepared.training, request)
     examples = [*prepared.training, *prepared.scaled]
     model = fit_model(plant.inputs, plant.step, examples, settings, _stage(listener, "Training"))
 
@@ -95,8 +94,10 @@ def _summary(prepared: Preparation, in_full: bool) -> list[str]:
     return [*prepared.notes, reads, *prepared.findings.describe_left_out(in_full)]
 
 
-def _settings(plant: Plant, examples: Sequence[Example], updates: int | None) -> Settings:
+def _settings(plant: Plant, examples: Sequence[Example], request: TrainingRequest) -> Settings:
     steps = float(np.median([len(run.readings) - run.label.start / plant.step for run in examples]))
     stride = max(1, min(round(steps / _BEATS_IN_A_RUN), int(_LONGEST_BEAT_SECONDS / plant.step)))
     chunk = min(max(round(steps / stride), _FEWEST_BEATS_IN_A_CHUNK), Settings().chunk)
-    return Settings(updates=updates or _UPDATES, stride=stride, chunk=chunk)
+    chosen = {"updates": request.updates, "filter": request.filter, "repair": request.repair}
+    given = {key: value for key, value in chosen.items() if value is not None}
+    return Settings.model_validate({**given, "stride": stride, "chunk": chunk})

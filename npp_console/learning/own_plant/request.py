@@ -8,6 +8,7 @@ from npp_console.plant.catalog import MODEL_FILE, PLANT_FILE
 from npp_console.plant.layout import TableLayout
 
 REPORT_FILE = "training-report.txt"
+USUAL_UPDATES = 900
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,9 @@ class TrainingRequest:
     labels: Path | None = None
     if_present: Literal["refuse", "replace", "retrain"] = "refuse"
     """What to do with a plant that is already in `output`. Retraining keeps its plant.toml."""
-    updates: int | None = None
+    updates: int = USUAL_UPDATES
+    filter: str | None = None
+    repair: str | None = None
 
 
 def holds_a_plant(folder: Path) -> bool:

@@ -58,8 +58,8 @@ class LayoutForm(QWidget):
             chosen.addRow(title, box)
         columns = QHBoxLayout(self)
         columns.setContentsMargins(0, 0, 0, 0)
-        columns.setSpacing(18)
         columns.addLayout(typed, 1)
+        columns.addSpacing(12)
         columns.addLayout(chosen, 1)
         self._last = self._entries()
 

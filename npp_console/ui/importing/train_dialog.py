@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from npp_console.learning.own_plant.request import TrainingRequest, holds_a_plant
+from npp_console.learning.own_plant.request import USUAL_UPDATES, TrainingRequest, holds_a_plant
 from npp_console.plant.errors import InputError
 from npp_console.runs.opening import RUN_SUFFIXES
 from npp_console.session.requests import OpenFile
@@ -38,7 +38,11 @@ _IF_PRESENT: dict[str, Literal["refuse", "replace", "retrain"]] = {
     "Keep its plant.toml and train a new model": "retrain",
     "Replace it": "replace",
 }
-_UPDATES = {"Normal": None, "Quick look (a rough model)": 60, "Long (three times normal)": 2700}
+_UPDATES = {
+    "Normal": USUAL_UPDATES,
+    "Quick (a rough model)": USUAL_UPDATES // 4,
+    "Long (three times normal)": USUAL_UPDATES * 3,
+}
 
 
 class TrainDialog(QDialog):
