@@ -6,6 +6,10 @@ from typing import Annotated
 import typer
 
 from npp_console.cli.console import open_console
+from npp_console.cli.diagnose import diagnose
+from npp_console.cli.evaluate import evaluate
+from npp_console.cli.follow import follow
+from npp_console.cli.report import report
 from npp_console.cli.train import train
 from npp_console.plant.errors import InputError
 
@@ -20,7 +24,11 @@ app = typer.Typer(
     subcommand_metavar="[FILE] | COMMAND [ARGS]...",
 )
 app.command(OPEN)(open_console)
+app.command("diagnose")(diagnose)
+app.command("report")(report)
+app.command("follow")(follow)
 app.command("train")(train)
+app.command("evaluate")(evaluate)
 
 
 def _print_version(wanted: bool) -> None:

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from npp_console.plant.files import Schema
+from npp_console.plant.units import UnitSystem
 from npp_console.session import messages
 from npp_console.session.commands import Role
 from npp_console.session.history import Chunk, History
@@ -39,7 +40,7 @@ class SessionClient:
         self._feed_status = ""
         self._failure = ""
         self._last_drawn: object = None
-        self._explain_asked: tuple[int, int] | None = None
+        self._explain_asked: tuple[int, int, str] | None = None
         self._start_worker()
 
     @property
@@ -112,16 +113,16 @@ class SessionClient:
         self.seek(self._asked_for)
         self._order(messages.Backtrack(step))
 
-    def explain(self) -> None:
+    def explain(self, units: UnitSystem = "SI") -> None:
         """Ask for `explained` of the step on screen. It is cheap to ask on every redraw."""
         if self.history is None or self.history.model is None or self._explain_pending:
             return
-        wanted = (self.step, self._rewrites)
+        wanted = (self.step, self._rewrites, units)
         if wanted != self._explain_asked:
             self._explain_asked, self._explain_pending = wanted, True
-            self._order(messages.Explain(self.step))
+            self._order(messages.Explain(self.step, units))
 
-    def export(self, path: Path, until: float | None = None, units: str = "SI") -> None:
+    def export(self, path: Path, until: float | None = None, units: UnitSystem = "SI") -> None:
         """Write .csv, .h5 or an .html report, replacing `path`; `Exported` says when it is done."""
         self._order(messages.Export(path, until, units))
 
@@ -174,7 +175,7 @@ class SessionClient:
 
     @property
     def _stalled(self) -> bool:
-        # A worker that follows a feed sends its status every second.
+        # A worker that follows a feed gives a sign of life every second.
         expected = self._busy or bool(self._feed_status)
         silent = not self._link.replies and time.monotonic() - self._last_heard > STALL_SECONDS
         return expected and silent

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from npp_console.plant.files import Schema
+from npp_console.plant.units import UnitSystem
 from npp_console.session.commands import Role
 from npp_console.session.history import Chunk, ModelNames, SourceInfo
 from npp_console.session.requests import Request
@@ -42,13 +43,14 @@ class Backtrack:
 @dataclass(frozen=True)
 class Explain:
     step: int
+    units: UnitSystem
 
 
 @dataclass(frozen=True)
 class Export:
     path: Path
     until: float | None
-    units: str
+    units: UnitSystem
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ class OpenFailed:
     request: Request
     text: str
     unmatched: bool = False
-    """The table can be read, but it fits no plant."""
+    """The table can be read, but it is ambiguous or fits no plant."""
+    details: str = ""
 
 
 @dataclass(frozen=True)

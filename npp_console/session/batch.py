@@ -1,0 +1,146 @@
+"""Diagnosing many files: read ahead on a thread, and through the pipeline in batches."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from npp_console.plant.catalog import PlantFolder, load_plant
+from npp_console.plant.errors import InputError
+from npp_console.plant.layout import TableLayout
+from npp_console.runs.opening import open_run
+from npp_console.runs.resampling import resample
+from npp_console.runs.run import Run
+from npp_console.session.analyst import Analyst, load_model
+from npp_console.session.opening import is_scenario
+from npp_console.session.steps import Steps
+from npp_console.session.summary import Diagnosis, summarise
+
+File: TypeAlias = str | PathLike[str]
+
+# These bound the memory: two groups of files are held at once, and the results of one batch.
+_READINGS_PER_GROUP = 2_500_000
+_FILES_PER_GROUP = 128
+_READINGS_PER_BATCH = 1_500_000
+_RUNS_PER_BATCH = 64
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    file: str
+    analyst: Analyst
+    steps: Steps
+    notes: tuple[str, ...]
+
+
+class _Loader:
+    def __init__(self, plant: File | None, layout: TableLayout | None) -> None:
+        self._layout = layout
+        self._analysts: dict[Path, Analyst] = {}
+        self._plant = None if plant is None else load_plant(fspath(plant))
+        if self._plant is not None:
+            self._analyst(self._plant)
+
+    def next_group(self, files: Iterator[File]) -> list[_Loaded | InputError]:
+        group: list[_Loaded | InputError] = []
+        readings = 0
+        for file in map(fspath, files):
+            try:
+                group.append(loaded := self._load(file))
+                readings += loaded.steps.readings.size
+            except InputError as error:
+                group.append(_naming(file, error))
+            if readings >= _READINGS_PER_GROUP or len(group) >= _FILES_PER_GROUP:
+                break
+        return group
+
+    def _load(self, file: str) -> _Loaded:
+        run, folder = self._read(Path(file))
+        analyst = self._analyst(folder)
+        run = resample(run, analyst.step)
+        return _Loaded(file, analyst, Steps(run.time, run.columns(folder.plant.tags)), run.notes)
+
+    def _read(self, path: Path) -> tuple[Run, PlantFolder]:
+        if is_scenario(path):
+            from npp_console.simulator.batch import simulate
+            from npp_console.simulator.scenario import load_scenario
+
+            scenario = load_scenario(path)
+            return simulate([scenario])[0], self._plant or load_plant(scenario.plant)
+        opened = open_run(path, self._plant, plant_columns_only=True, layout=self._layout)
+        return opened.run, opened.folder
+
+    def _analyst(self, folder: PlantFolder) -> Analyst:
+        if folder.path not in self._analysts:
+            self._analysts[folder.path] = Analyst(folder, load_model(folder))
+        return self._analysts[folder.path]
+
+
+def diagnose_files(
+    files: Iterable[File],
+    plant: File | None = None,
+    *,
+    layout: TableLayout | None = None,
+    trace: bool = False,
+) -> Iterator[Diagnosis | InputError]:
+    """One outcome for each file, in order: its diagnosis, or why it could not be read."""
+    loader, remaining = _Loader(plant, layout), iter(files)
+    with ThreadPoolExecutor(1) as reader:
+        reading = reader.submit(loader.next_group, remaining)
+        while group := reading.result():
+            reading = reader.submit(loader.next_group, remaining)
+            runs = [outcome for outcome in group if isinstance(outcome, _Loaded)]
+            diagnoses = {
+                id(run): diagnosis
+                for batch in _batches(runs)
+                for run, diagnosis in zip(batch, _diagnose(batch, trace), strict=True)
+            }
+            for outcome in group:
+                yield diagnoses[id(outcome)] if isinstance(outcome, _Loaded) else outcome
+
+
+def _naming(file: str, error: InputError) -> InputError:
+    """Name the file as it was given: many folders have a 1.csv."""
+    cause = str(error).removeprefix(f"{Path(file).name}: ")
+    return type(error)(f"{file}: {cause}")
+
+
+def _batches(runs: Sequence[_Loaded]) -> Iterator[list[_Loaded]]:
+    """Runs of one plant and of like length, so that little of a batch is padding."""
+    batch: list[_Loaded] = []
+    for run in sorted(runs, key=lambda run: (run.analyst.folder.path, len(run.steps))):
+        size = (len(batch) + 1) * run.steps.readings.size
+        full = len(batch) >= _RUNS_PER_BATCH or size > _READINGS_PER_BATCH
+        if batch and (full or run.analyst is not batch[0].analyst):
+            yield batch
+            batch = []
+        batch.append(run)
+    if batch:
+        yield batch
+
+
+def _diagnose(batch: list[_Loaded], trace: bool) -> list[Diagnosis]:
+    analyst = batch[0].analyst
+    assert analyst.pipeline is not None
+    shape = (len(batch), len(batch[-1].steps), len(analyst.pipeline.model.tags))
+    inputs = np.full(shape, np.nan, dtype=np.float32)
+    for padded, run in zip(inputs, batch, strict=True):
+        padded[: len(run.steps)] = analyst.inputs(run.steps.readings)
+    with threadpool_limits(1):
+        results = analyst.pipeline.run(inputs)
+    diagnosed = [
+        Steps(run.steps.time, run.steps.readings, results=results[index, : len(run.steps)])
+        for index, run in enumerate(batch)
+    ]
+    advice = analyst.guide.advise(
+        [analyst.observations(steps.readings, steps.results) for steps in diagnosed]
+    )
+    return [
+        summarise(run.file, analyst, steps, procedures, run.notes, trace=trace)
+        for run, steps, procedures in zip(batch, diagnosed, advice, strict=True)
+    ]

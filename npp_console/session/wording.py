@@ -1,0 +1,103 @@
+"""Times, events and commands in words, for the terminal, reports and the instructor."""
+
+from npp_console.guidance.commands import (
+    Acknowledge,
+    GoToStep,
+    LeaveProcedure,
+    MarkStep,
+    ResetAlarms,
+)
+from npp_console.plant.definition import NORMAL, UNKNOWN, Plant
+from npp_console.plant.files import Schema
+from npp_console.runs.faults import SensorFault
+from npp_console.session.commands import (
+    Backtracked,
+    Bookmark,
+    Declare,
+    Overrule,
+    RepairSensor,
+    SetNoise,
+    TakeHint,
+)
+from npp_console.session.history import SourceInfo
+
+_NOT_EVENTS = {NORMAL: "Normal operation", UNKNOWN: "Unknown event"}
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def event_name(plant: Plant, diagnosis: str, location: str | None = None) -> str:
+    event = plant.event_by_id.get(diagnosis)
+    if event is None:
+        return _NOT_EVENTS.get(diagnosis, diagnosis.capitalize())
+    return event.name if location is None else f"{event.name} ({location})"
+
+
+def advice_text(procedures: list[str]) -> str:
+    if len(procedures) <= 1:
+        return "".join(procedures)
+    return f"{procedures[0]}, then expect {', '.join(procedures[1:])}"
+
+
+class Wording:
+    def __init__(self, info: SourceInfo) -> None:
+        self._info = info
+
+    def describe(self, command: Schema) -> str:
+        match command:
+            case SensorFault():
+                return (
+                    f"Sensor fault on {self.sensor(command.tag)}: {command.kind.replace('_', ' ')}"
+                )
+            case RepairSensor():
+                return f"Repaired {self.sensor(command.tag) if command.tag else 'all sensors'}"
+            case SetNoise():
+                levels = command.noise.model_dump(exclude_defaults=True).items()
+                added = ", ".join(f"{name} {level * 100:g} %" for name, level in levels)
+                return f"Noise added: {added}" if added else "Added noise removed"
+            case Overrule(verdict="model"):
+                return f"Left {self.sensor(command.tag)} to the model"
+            case Overrule():
+                return f"Called {self.sensor(command.tag)} {command.verdict}"
+            case Declare():
+                return f"Declared: {self.declaration(command)}"
+            case Bookmark():
+                return f"Bookmark: {command.note}" if command.note else "Bookmark"
+            case TakeHint():
+                return "Took a hint"
+            case Backtracked():
+                return f"Backtracked to here from {clock(command.from_time)}"
+            case Acknowledge():
+                return f"Acknowledged {command.alarm or 'all alarms'}"
+            case ResetAlarms():
+                return "Reset the cleared alarms"
+            case GoToStep():
+                return f"Went to {command.procedure}, step {command.step}"
+            case MarkStep():
+                verb = "Completed" if command.done else "Reopened"
+                return f"{verb} {command.procedure}, step {command.step}"
+            case LeaveProcedure():
+                return "Left the procedure"
+        return self._plant_command(command)
+
+    def sensor(self, tag: str) -> str:
+        column = self._info.column.get(tag)
+        name = tag if column is None else self._info.sensors[column].name
+        return tag if name == tag else f"{name} ({tag})"
+
+    def declaration(self, declared: Declare) -> str:
+        parts = []
+        if declared.event and self._info.folder:
+            parts.append(event_name(self._info.folder.plant, declared.event, declared.location))
+        if declared.procedure:
+            parts.append(f"procedure {declared.procedure}")
+        if declared.distrusted:
+            parts.append(f"distrusts {', '.join(declared.distrusted)}")
+        return "; ".join(parts) or "nothing"
+
+    def _plant_command(self, command: Schema) -> str:
+        return str(command)
