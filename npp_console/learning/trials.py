@@ -1,6 +1,6 @@
 """Test runs under the benchmark's conditions: a random start, noise and failed sensors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -47,7 +47,7 @@ CONDITIONS = (
 
 @dataclass(frozen=True)
 class Trials:
-    """Arrays are runs × time × sensors, in own units. Past its length, a run repeats its last row."""
+    """Arrays are runs × time × sensors, in own units. Past its length, a run is padding."""
 
     readings: Floats
     noiseless: Floats
@@ -57,6 +57,24 @@ class Trials:
     labels: tuple[Label, ...]
     faults: tuple[tuple[SensorFault, ...], ...]
     step: float
+
+    @classmethod
+    def joined(cls, parts: Sequence["Trials"]) -> "Trials":
+        lengths = np.concatenate([part.lengths for part in parts])
+        steps = np.arange(lengths.max())
+
+        def padded(blocks: Iterable[Floats]) -> Floats:
+            return np.concatenate([block.take(steps, axis=1, mode="clip") for block in blocks])
+
+        return cls(
+            readings=padded(part.readings for part in parts),
+            noiseless=padded(part.noiseless for part in parts),
+            truth=padded(part.truth for part in parts),
+            lengths=lengths,
+            labels=tuple(label for part in parts for label in part.labels),
+            faults=tuple(faults for part in parts for faults in part.faults),
+            step=parts[0].step,
+        )
 
 
 def with_random_start(example: Example, step: float, rng: np.random.Generator) -> Example:
@@ -83,15 +101,28 @@ def make_trials(
     lengths = np.array([len(example.readings) for example in examples])
     steps = np.arange(lengths.max())
     truth = np.stack([example.readings.take(steps, axis=0, mode="clip") for example in examples])
-    source, faults = FaultSource(sensors), []
-    for run, example in enumerate(examples):
-        faults.append(_draw_faults(sensors, condition.faults, example.label.start, rng))
-        for fault in faults[-1]:
-            source.add(fault, run)
-    noiseless = source.apply(truth, steps * step)
+    labels = [example.label for example in examples]
+    faults = [_draw_faults(sensors, condition.faults, label.start, rng) for label in labels]
+    trials = trials_with(truth, labels, faults, sensors, step)
     noise = NoiseSource(condition.noise, Spans(sensors), seed, len(examples))
-    labels = tuple(example.label for example in examples)
-    return Trials(noise.apply(noiseless), noiseless, truth, lengths, labels, tuple(faults), step)
+    return replace(trials, readings=noise.apply(trials.noiseless), lengths=lengths)
+
+
+def trials_with(
+    truth: Floats,
+    labels: Sequence[Label],
+    faults: Sequence[Sequence[SensorFault]],
+    sensors: Sequence[Sensor],
+    step: float,
+) -> Trials:
+    """Runs of one length, each with its given faults and no noise."""
+    source, (runs, steps, _) = FaultSource(sensors), truth.shape
+    for run, own in enumerate(faults):
+        for fault in own:
+            source.add(fault, run)
+    readings = source.apply(truth, np.arange(steps) * step)
+    lengths = np.full(runs, steps)
+    return Trials(readings, readings, truth, lengths, (*labels,), (*map(tuple, faults),), step)
 
 
 def _draw_faults(
