@@ -10,7 +10,7 @@ from npp_console.session.commands import Role
 from npp_console.session.history import Chunk, History
 from npp_console.session.link import WorkerLink
 from npp_console.session.messages import Explained, Notice, Order, Reply
-from npp_console.session.requests import Request
+from npp_console.session.requests import Export, Job, Request
 
 STALL_SECONDS = 5.0
 _SECONDS_PER_POLL = 0.008
@@ -124,7 +124,11 @@ class SessionClient:
 
     def export(self, path: Path, until: float | None = None, units: UnitSystem = "SI") -> None:
         """Write .csv, .h5 or an .html report, replacing `path`; `Exported` says when it is done."""
-        self._order(messages.Export(path, until, units))
+        self.ask(Export(path, until, units))
+
+    def ask(self, job: Job) -> None:
+        """Have the worker do a job; `Done` brings its result."""
+        self._order(messages.Ask(job))
 
     def poll(self) -> list[Notice]:
         """Take in what the worker has sent, and move the playhead on."""
@@ -229,6 +233,8 @@ class SessionClient:
                 # After a seek back, an answer still on its way would give away the future.
                 if reply.step <= self.step:
                     self.explained = reply
+            case messages.Done(job=Export(path=path)):
+                return messages.Exported(path)
             case messages.Opened():
                 self._begin(reply)
             case messages.OpenFailed() if reply.request == self.opening:

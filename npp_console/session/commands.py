@@ -57,6 +57,7 @@ class Backtracked(Schema):
     """Left in the journal by a backtrack, so that it stays on record."""
 
     from_time: float
+    withdrawn: tuple[Declare, ...] = ()
 
 
 NOTES = (Declare, Bookmark, TakeHint, Backtracked)

@@ -8,7 +8,7 @@ from npp_console.plant.files import Schema
 from npp_console.plant.units import UnitSystem
 from npp_console.session.commands import Role
 from npp_console.session.history import Chunk, ModelNames, SourceInfo
-from npp_console.session.requests import Request
+from npp_console.session.requests import Job, Request
 
 if TYPE_CHECKING:
     from npp_console.diagnosis.evidence import Explanation
@@ -47,10 +47,8 @@ class Explain:
 
 
 @dataclass(frozen=True)
-class Export:
-    path: Path
-    until: float | None
-    units: UnitSystem
+class Ask:
+    job: Job
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ class Sync:
     number: int
 
 
-Order: TypeAlias = Open | Advance | Submit | Backtrack | Explain | Export | Sync
+Order: TypeAlias = Open | Advance | Submit | Backtrack | Explain | Ask | Sync
 
 
 @dataclass(frozen=True)
@@ -99,6 +97,12 @@ class Exported:
 
 
 @dataclass(frozen=True)
+class Done:
+    job: Job
+    result: object
+
+
+@dataclass(frozen=True)
 class FeedStatus:
     status: str
     """waiting, live, stopped or frozen."""
@@ -111,8 +115,10 @@ class Problem:
     """For the log: the traceback of an error that is ours rather than the user's."""
     fatal: bool = False
     """The session computes no more; what it has computed can still be viewed."""
+    job: Job | None = None
+    """The job that failed, if one did."""
 
 
-Notice: TypeAlias = Opened | OpenFailed | Exported | Problem
+Notice: TypeAlias = Opened | OpenFailed | Exported | Done | Problem
 """What `SessionClient.poll` hands on for the user to be told."""
 Reply: TypeAlias = Notice | Chunk | Explained | FeedStatus | Sync

@@ -1,5 +1,6 @@
 """Making sessions of files, runs and scenarios."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,12 +44,18 @@ def open_file(request: OpenFile) -> Session:
 
 
 def open_scenario(
-    scenario: "Scenario", path: Path | None = None, plant: str | None = None
+    scenario: "Scenario",
+    path: Path | None = None,
+    plant: str | None = None,
+    concealed: bool = False,
 ) -> Session:
     from npp_console.session.simulated import SimulatedSource
 
     analyst = analyst_for(load_plant(plant or scenario.plant))
-    return Session(SimulatedSource(scenario, analyst, path), analyst)
+    source = SimulatedSource(scenario, analyst.folder, path)
+    notes = () if analyst.model else (NO_MODEL_NOTE,)
+    source.info = replace(source.info, notes=notes, concealed=concealed)
+    return Session(source, analyst)
 
 
 def analyst_for(folder: PlantFolder) -> Analyst:

@@ -1,10 +1,13 @@
-"""The things that a worker can open. They are light here; their work is done in the worker."""
+"""What a worker can open or be asked. These are light; their work is done in the worker."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
+from npp_console.plant.errors import InputError
 from npp_console.plant.layout import TableLayout
+from npp_console.plant.units import UnitSystem
 
 if TYPE_CHECKING:
     from npp_console.session.session import Session
@@ -34,11 +37,13 @@ class OpenFile:
 @dataclass(frozen=True)
 class Simulate:
     scenario: "Scenario"
+    concealed: bool = False
+    """Keep the instructor's commands and the true values from the operator."""
 
     def open(self) -> "Session":
         from npp_console.session.opening import open_scenario
 
-        return open_scenario(self.scenario)
+        return open_scenario(self.scenario, concealed=self.concealed)
 
 
 @dataclass(frozen=True)
@@ -53,3 +58,22 @@ class FollowFile:
 
 
 Request: TypeAlias = Opener | FollowFile
+
+
+class Job(Protocol):
+    def prepare(self, session: "Session | None") -> Callable[[], object]:
+        """Take what is needed from the open session. The function returned runs beside it."""
+
+
+@dataclass(frozen=True)
+class Export:
+    path: Path
+    until: float | None
+    units: UnitSystem
+
+    def prepare(self, session: "Session | None") -> Callable[[], object]:
+        from npp_console.session.export import prepare_export
+
+        if session is None:
+            raise InputError("Nothing is open to export.")
+        return prepare_export(session, self.path, self.until, self.units)

@@ -15,7 +15,16 @@ from npp_console.plant.files import Schema
 from npp_console.plant.spans import Spans
 from npp_console.runs.noise import NoiseSource
 from npp_console.session.analyst import Analyst, AnalystState
-from npp_console.session.commands import NOTES, Backtracked, Entry, Overrule, Role, SetNoise
+from npp_console.session.commands import (
+    NOTES,
+    Backtracked,
+    Declare,
+    Entry,
+    Overrule,
+    Role,
+    SetNoise,
+    TakeHint,
+)
 from npp_console.session.history import Chunk, History, Present
 from npp_console.session.sources import Source
 from npp_console.session.steps import Steps
@@ -93,12 +102,18 @@ class Session:
         step = min(step, newest)
         time = float(self.history.time[step])
         if self.info.kind == "simulation":
+            later = [entry for entry in self._journal if entry.step > step]
+            withdrawn = [entry.command for entry in later if isinstance(entry.command, Declare)]
+            record = Backtracked(from_time=float(self.history.time[-1]), withdrawn=(*withdrawn,))
             self._journal = [
-                replace(entry, step=step, time=time) if entry.step > step else entry
-                for entry in self._journal
-                if entry.step <= step or self._outlasts_backtrack(entry.command)
+                *(entry for entry in self._journal if entry.step <= step),
+                *(
+                    replace(entry, step=step, time=time)
+                    for entry in later
+                    if isinstance(entry.command, TakeHint | Backtracked)
+                ),
+                Entry(step, time, record),
             ]
-            self._journal.append(Entry(step, time, Backtracked(from_time=self.history.time[-1])))
         else:
             self._journal = [
                 entry
@@ -107,11 +122,11 @@ class Session:
             ]
         self._recompute(step, stop=step + 1)
 
+    def save(self) -> None:
+        """A worker calls this after each change, for the sessions that keep a record."""
+
     def close(self) -> None:
         """Release what the session holds outside itself."""
-
-    def _outlasts_backtrack(self, command: Schema) -> bool:
-        return isinstance(command, NOTES)
 
     def _has_effect(self, command: Schema) -> bool:
         return not isinstance(command, NOTES) or self._goes_to_analyst(command)

@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
@@ -17,7 +16,7 @@ from npp_console.plant.errors import InputError
 from npp_console.runs.errors import LayoutError
 from npp_console.session import messages
 from npp_console.session.history import Chunk
-from npp_console.session.requests import FollowFile, Request
+from npp_console.session.requests import FollowFile, Job, Request
 from npp_console.session.session import Session
 
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ class Worker:
         self._failed = False
         self._follower: Follower | None = None
         self._awaited_feed: Follower | None = None
-        self._exports: list[threading.Thread] = []
+        self._jobs: list[threading.Thread] = []
         self._target_time = 0.0
         self._sent_steps = self._sent_revision = 0
         self._sync_asked = self._sync_answered = 0
@@ -54,11 +53,11 @@ class Worker:
                     self._compute()
                 self._send_signs_of_life()
         self._close_session()
-        for export in self._exports:
-            export.join()
+        for job in self._jobs:
+            job.join()
 
     def _take_orders(self) -> bool:
-        watching = self._follower or self._awaited_feed or self._exports
+        watching = self._follower or self._awaited_feed or self._jobs
         timeout = 0 if self._steps_wanted() else _IDLE_SECONDS if watching else None
         while self._connection.poll(timeout):
             if (message := self._connection.recv()) is None:
@@ -68,6 +67,8 @@ class Worker:
                 self._sync_asked = order.number
             elif isinstance(order, messages.Open):
                 self._open(order.request)
+            elif isinstance(order, messages.Ask):
+                self._start_job(order.job)
             elif self._session is not None and sessions == self._sessions:
                 with self._reporting(fatal=False):
                     self._carry_out(order, self._session)
@@ -82,8 +83,6 @@ class Worker:
                 steps = session.history.steps[: step + 1]
                 explanation = session.analyst.explain(steps, step, order.units)
                 self._send(messages.Explained(step, explanation, (*session.analyst.flags(steps),)))
-            case messages.Export():
-                self._start_export(order, session)
             case messages.Advance():
                 self._target_time = order.time
             case messages.Submit() if not self._failed:
@@ -153,6 +152,8 @@ class Worker:
             rewritten = session.history.rewritten_since(self._sent_revision)
             start = self._sent_steps if rewritten is None else min(rewritten, self._sent_steps)
             self._send(self._chunk_from(session, start))
+            with self._reporting(fatal=False):
+                session.save()
 
     def _chunk_from(self, session: Session, start: int) -> Chunk:
         history = session.history
@@ -165,8 +166,8 @@ class Worker:
         return Chunk(start, steps, history.present)
 
     def _send_signs_of_life(self) -> None:
-        self._exports = [export for export in self._exports if export.is_alive()]
-        settled = not self._exports and not self._steps_wanted()
+        self._jobs = [job for job in self._jobs if job.is_alive()]
+        settled = not self._jobs and not self._steps_wanted()
         answer = self._sync_asked if settled else self._sync_answered
         status = self._follower.status if self._follower else ""
         due = time.monotonic() - self._last_heartbeat > _HEARTBEAT_SECONDS
@@ -177,20 +178,18 @@ class Worker:
             self._sync_answered, self._last_heartbeat = answer, time.monotonic()
             self._send(messages.Sync(answer))
 
-    def _start_export(self, order: messages.Export, session: Session) -> None:
-        from npp_console.session.export import prepare_export
-
-        if order.until is None and session.info.kind == "recording":
-            while self._steps_wanted():
+    def _start_job(self, job: Job) -> None:
+        with self._reporting(fatal=False, job=job):
+            session = self._session
+            while session and session.info.kind == "recording" and self._steps_wanted():
                 self._compute()
-        write = prepare_export(session, order.path, order.until, order.units)
-        self._exports.append(threading.Thread(target=partial(self._export, write, order)))
-        self._exports[-1].start()
+            thread = threading.Thread(target=self._finish_job, args=(job, job.prepare(session)))
+            self._jobs.append(thread)
+            thread.start()
 
-    def _export(self, write: Callable[[], None], order: messages.Export) -> None:
-        with suppress(ConnectionError), self._reporting(fatal=False):
-            write()
-            self._send(messages.Exported(order.path))
+    def _finish_job(self, job: Job, work: Callable[[], object]) -> None:
+        with suppress(ConnectionError), self._reporting(fatal=False, job=job):
+            self._send(messages.Done(job, work()))
 
     @contextmanager
     def _opening(self, request: Request) -> Iterator[None]:
@@ -204,15 +203,15 @@ class Worker:
             )
 
     @contextmanager
-    def _reporting(self, fatal: bool) -> Iterator[None]:
+    def _reporting(self, fatal: bool, job: Job | None = None) -> Iterator[None]:
         try:
             yield
         except InputError as error:
             self._failed |= fatal
-            self._send(messages.Problem(str(error), fatal=fatal))
+            self._send(messages.Problem(str(error), fatal=fatal, job=job))
         except Exception as error:
             self._failed |= fatal
-            self._send(messages.Problem(_unexpected(error), traceback.format_exc(), fatal))
+            self._send(messages.Problem(_unexpected(error), traceback.format_exc(), fatal, job))
 
     def _send(self, reply: messages.Reply) -> None:
         with self._sending:
