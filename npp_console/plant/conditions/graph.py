@@ -35,13 +35,17 @@ class Graph:
         self._step = step
         self._named: dict[str, int] = {}
         self._opened: list[str] = []
+        self._texts: list[str] = []
 
     def add(self, text: str) -> int:
         tree = parse(text)
-        try:
-            return self._build(tree)
-        except ConditionError as error:
-            raise ConditionError(f'In "{text}": {error}') from None
+        self._texts.append(text)
+        node = self._build(tree)
+        self._texts.pop()
+        return node
+
+    def _mistake(self, why: str) -> ConditionError:
+        return ConditionError(f'In "{" ".join(self._texts[-1].split())}": {why}')
 
     def convert(self, node: int, kind: Kind) -> int:
         if self.nodes[node].kind == kind:
@@ -74,21 +78,20 @@ class Graph:
         if name in self._columns:
             return self._node("input", "number", setting=self._columns[name])
         hint = suggestion(name, [*self._columns, *self._definitions])
-        raise ConditionError(f"nothing is called {name}.{hint}")
+        raise self._mistake(f"nothing is called {name}.{hint}")
 
     def _definition(self, name: str) -> int:
         definition = self._definitions[name]
         if not isinstance(definition, str):
             return self._constant(definition)
         if name in self._opened:
-            raise ConditionError(f"{name} is defined by itself.")
+            raise self._mistake(f"{name} is defined by itself.")
         if len(self._opened) == _MAX_NESTED_NAMES:
-            raise ConditionError(f"definitions are nested more than {_MAX_NESTED_NAMES} deep.")
+            raise self._mistake(f"definitions are nested more than {_MAX_NESTED_NAMES} deep.")
         self._opened.append(name)
-        try:
-            return self.add(definition)
-        finally:
-            self._opened.pop()
+        node = self.add(definition)
+        self._opened.pop()
+        return node
 
     def _all_as(self, kind: Kind, nodes: Sequence[int]) -> list[int]:
         return [self.convert(node, kind) for node in nodes]
@@ -121,7 +124,7 @@ class Graph:
         limit = limits.get(function, MAX_WINDOW)
         seconds = self.nodes[duration].setting
         if self.nodes[duration].operation != "constant" or not 0 <= seconds <= limit:
-            raise ConditionError(f"{function} needs a fixed number of seconds, 0 to {limit:.0f}.")
+            raise self._mistake(f"{function} needs a fixed number of seconds, 0 to {limit:.0f}.")
         exact_steps = round(seconds / self._step, 6)
         if function in ("held", "within"):
             steps = math.ceil(exact_steps) if function == "held" else math.floor(exact_steps)
