@@ -9,8 +9,8 @@ from npp_console.session.analyst import Analyst
 from npp_console.session.history import History
 from npp_console.session.reports.charts import Chart, Series, Style, percent_chart
 from npp_console.session.reports.pages import render
+from npp_console.session.reports.rows import Row
 from npp_console.session.reports.timeline import (
-    Row,
     diagnosis_rows,
     plant_marks,
     plant_rows,

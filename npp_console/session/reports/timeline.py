@@ -1,13 +1,12 @@
 """What happened in a session, as rows of a report."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from npp_console.plant.units import UnitSystem
 from npp_console.session.analyst import Analyst
 from npp_console.session.history import History
 from npp_console.session.reports.charts import Chart, Series, sensor_chart
+from npp_console.session.reports.rows import Row
 from npp_console.session.summary import Call, Diagnosis, summarise
 from npp_console.session.wording import advice_text, event_name
 
@@ -17,13 +16,6 @@ _LOG_KINDS = {
     "injection": "Plant",
     "safety": "Safety function",
 }
-
-
-@dataclass(frozen=True)
-class Row:
-    time: float
-    kind: str
-    text: str
 
 
 def call_text(summary: Diagnosis, call: Call) -> str:

@@ -1,0 +1,138 @@
+"""Trainees' records, in the user's data folder.
+
+Each attempt is an SQLite file of its own, locked while it is played. So consoles never wait for
+each other, a failed write cannot harm another record, and a crash shows as an unlocked file.
+"""
+
+import sqlite3
+from collections import Counter
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from npp_console.drills.attempt import Attempt
+from npp_console.drills.sealed import seal, unseal
+from npp_console.plant.catalog import load_plant
+from npp_console.plant.errors import InputError
+from npp_console.session.wording import event_name
+
+_TABLE = """
+    CREATE TABLE IF NOT EXISTS record (
+        id INTEGER PRIMARY KEY, state TEXT NOT NULL, trainee TEXT NOT NULL, attempt BLOB NOT NULL
+    )
+"""
+# Long enough to outwait another console that is only listing the records.
+_SECONDS_TO_WAIT_FOR_LOCK = 1.0
+
+
+@dataclass(frozen=True)
+class WeakEvent:
+    event: str
+    name: str
+    attempts: int
+    failures: int
+
+
+class RecordFile:
+    """An attempt's record, locked from the first save until it is closed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._database: sqlite3.Connection | None = None
+
+    def save(self, attempt: Attempt, state: str) -> None:
+        try:
+            if self._database is None:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                self._database = sqlite3.connect(
+                    self.path, timeout=_SECONDS_TO_WAIT_FOR_LOCK, check_same_thread=False
+                )
+            self._database.execute("PRAGMA locking_mode = EXCLUSIVE")
+            with self._database:
+                self._database.execute(_TABLE)
+                self._database.execute(
+                    "REPLACE INTO record VALUES (1, ?, ?, ?)",
+                    (state, attempt.trainee, seal(attempt)),
+                )
+        except (sqlite3.Error, OSError) as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                raise InUseError("This drill is open in another console.") from error
+            raise InputError(
+                f"The record cannot be saved in {self.path.parent}: {error}."
+            ) from error
+
+    def close(self) -> None:
+        if self._database is not None:
+            self._database.close()
+            self._database = None
+
+
+class InUseError(InputError):
+    """Another console is playing the attempt."""
+
+
+class Records:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or user_data_path("npp-console", appauthor=False) / "records"
+
+    def file_of(self, attempt: Attempt) -> RecordFile:
+        return RecordFile(self.folder / f"{attempt.id}.sqlite")
+
+    def attempts(self, trainee: str | None = None) -> list[Attempt]:
+        """The finished ones, newest first."""
+        return self._read("finished", trainee)
+
+    def unfinished(self) -> list[Attempt]:
+        """Those that were cut short, and that no console is playing now."""
+        return self._read("playing")
+
+    def trainees(self) -> list[str]:
+        """The most recent first."""
+        return list(dict.fromkeys(trainee for _, trainee, _ in self._rows()))
+
+    def abandon(self, attempt: Attempt) -> None:
+        """Stop offering to resume it. The record stays."""
+        with closing(self.file_of(attempt)) as file:
+            file.save(attempt, "abandoned")
+
+    def weak_events(self, trainee: str) -> list[WeakEvent]:
+        """The events that the trainee has failed drills on, the most often failed first."""
+        tried: Counter[str] = Counter()
+        failed: Counter[str] = Counter()
+        plants = {}
+        for attempt in self.attempts(trainee):
+            event = attempt.drill.answer.event
+            plants[event] = attempt.assignment.plant
+            tried[event] += 1
+            failed[event] += attempt.score is not None and not attempt.score.passed
+        weak = [
+            WeakEvent(event, _name(plants[event], event), tried[event], failures)
+            for event, failures in failed.most_common()
+            if failures
+        ]
+        return sorted(weak, key=lambda event: -event.failures / event.attempts)
+
+    def _read(self, state: str, trainee: str | None = None) -> list[Attempt]:
+        attempts = []
+        for its_state, its_trainee, data in self._rows():
+            if its_state == state and trainee in (None, its_trainee):
+                with suppress(InputError):
+                    attempts.append(unseal(data, Attempt))
+        return sorted(attempts, key=lambda attempt: attempt.started.timestamp(), reverse=True)
+
+    def _rows(self) -> list[tuple[str, str, bytes]]:
+        """Records that are locked or damaged are passed over, and left as they are."""
+        rows = []
+        for path in sorted(self.folder.glob("*.sqlite"), reverse=True):
+            with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=0)) as database:
+                rows += database.execute("SELECT state, trainee, attempt FROM record").fetchall()
+        return rows
+
+
+def _name(plant: str, event: str) -> str:
+    try:
+        return event_name(load_plant(plant).plant, event)
+    except InputError:
+        return event
