@@ -20,6 +20,8 @@ class Setpoint(Schema):
     """In the unit of its instruments."""
     votes: int = Field(default=1, ge=1)
     """How many of the instruments must be past the value."""
+    lead: float = Field(default=0.0, ge=0)
+    """It acts on the value that the present rate of change would bring in this many seconds."""
     actions: tuple[str, ...] = ()
     """What it sets off, such as "reactor_trip" or "safety_injection"."""
 
