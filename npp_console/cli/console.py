@@ -8,6 +8,8 @@ import typer
 from npp_console.cli.options import PlantOption
 from npp_console.plant.errors import InputError
 
+_SAMPLE = "tube-rupture.toml"
+
 
 def open_console(
     file: Annotated[
@@ -21,9 +23,22 @@ def open_console(
     if file is not None and not file.suffix and not file.exists():
         raise InputError(f"{file} is neither a command nor a file. See npp-console --help.")
     if not has_display():
-        raise InputError("There is no display, so the window cannot open.")
+        _diagnose_instead(file, plant)
     require_qt_libraries()
 
     from npp_console.ui.app import run_console
 
     raise typer.Exit(run_console(file, plant))
+
+
+def _diagnose_instead(file: Path | None, plant: str | None) -> None:
+    from npp_console.cli.diagnose import diagnose
+    from npp_console.cli.terminal import warn
+    from npp_console.drills.drill import is_drill_file
+    from npp_console.plant.shipped import shipped_folder
+
+    if file is not None and is_drill_file(file):
+        raise InputError("There is no display, and a drill needs the window.")
+    subject = f"the sample {_SAMPLE}" if file is None else file
+    warn(f"There is no display, so the window cannot open. Diagnosing {subject} here instead.")
+    diagnose([str(file or shipped_folder("sample_runs") / _SAMPLE)], plant)

@@ -7,6 +7,7 @@ import typer
 
 from npp_console.cli.console import open_console
 from npp_console.cli.diagnose import diagnose
+from npp_console.cli.drill import drill
 from npp_console.cli.evaluate import evaluate
 from npp_console.cli.follow import follow
 from npp_console.cli.report import report
@@ -27,6 +28,7 @@ app.command(OPEN)(open_console)
 app.command("diagnose")(diagnose)
 app.command("report")(report)
 app.command("follow")(follow)
+app.add_typer(drill, name="drill")
 app.command("train")(train)
 app.command("evaluate")(evaluate)
 

@@ -78,7 +78,6 @@ class Recording(Schema):
     """Relative to the drill's own folder."""
     plant: str | None = None
     layout: TableLayout | None = None
-    start: float = Field(default=0.0, ge=0)
     duration: float = Field(gt=0)
     """The second of the recording at which the drill ends."""
     noise: float = Field(default=0.0, ge=0, le=1)
@@ -97,6 +96,8 @@ class Drill(Schema):
     objectives: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
     adviser: AdviserMode = "after_commit"
+    start: float = Field(default=0.0, ge=0)
+    """The second at which the trainee takes over. What came before is there in the trends."""
     scenario: Scenario | None = None
     recording: Recording | None = None
     answer: Answer
@@ -113,13 +114,6 @@ class Drill(Schema):
         if self.length <= 0:
             raise ValueError("the drill must start before its duration is over")
         return self
-
-    @property
-    def start(self) -> float:
-        """The second at which the trainee takes over."""
-        if self.scenario is not None:
-            return self.scenario.initial.skip
-        return self.recording.start if self.recording else 0.0
 
     @property
     def end(self) -> float:

@@ -14,7 +14,7 @@ from npp_console.runs.faults import FaultSource
 from npp_console.runs.noise import Noise, NoiseSource
 from npp_console.runs.run import Run
 from npp_console.session.commands import Declare, Entry
-from npp_console.session.simulated import for_simulator, is_for_simulator
+from npp_console.session.simulated import inject, is_for_simulator
 from npp_console.session.steps import Steps
 from npp_console.simulator.scenario import Scenario
 from npp_console.simulator.simulation import Simulation
@@ -98,18 +98,18 @@ def with_model_declaration(attempt: Attempt, clock_starts: float) -> Attempt:
 def _simulate(attempts: Sequence[Attempt]) -> list[Played]:
     simulation = Simulation([scenario_of(attempt.assignment) for attempt in attempts])
     lengths = [int(attempt.drill.end) + 1 for attempt in attempts]
-    due: dict[int, list[tuple[int, Schema]]] = defaultdict(list)
+    due: dict[int, list[tuple[int, Entry]]] = defaultdict(list)
     for plant, attempt in enumerate(attempts):
         for entry in attempt.entries:
             if is_for_simulator(entry.command) and entry.step < lengths[plant]:
-                due[entry.step].append((plant, entry.command))
+                due[entry.step].append((plant, entry))
     blocks, position = [], 0
     for step in sorted({*due, max(lengths)}):
         if step > position:
             blocks.append(simulation.advance(step - position))
             position = step
-        for plant, command in due[step]:
-            simulation.inject(for_simulator(command), plant)
+        for plant, entry in due[step]:
+            inject(simulation, entry.command, entry.time, plant)
     folder = load_plant(attempts[0].assignment.plant)
     time = np.arange(position, dtype=np.float64)
     played = []

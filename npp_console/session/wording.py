@@ -1,5 +1,7 @@
 """Times, events and commands in words, for the terminal, reports and the instructor."""
 
+from collections.abc import Callable
+
 from npp_console.guidance.commands import (
     Acknowledge,
     GoToStep,
@@ -9,6 +11,7 @@ from npp_console.guidance.commands import (
 )
 from npp_console.plant.definition import NORMAL, UNKNOWN, Plant
 from npp_console.plant.files import Schema
+from npp_console.plant.units import display_unit
 from npp_console.runs.faults import SensorFault
 from npp_console.session.commands import (
     Backtracked,
@@ -82,7 +85,7 @@ class Wording:
                 return f"{verb} {command.procedure}, step {command.step}"
             case LeaveProcedure():
                 return "Left the procedure"
-        return self._plant_command(command)
+        return _simulator_command(command, self.sensor)
 
     def sensor(self, tag: str) -> str:
         column = self._info.column.get(tag)
@@ -99,5 +102,39 @@ class Wording:
             parts.append(f"distrusts {', '.join(declared.distrusted)}")
         return "; ".join(parts) or "nothing"
 
-    def _plant_command(self, command: Schema) -> str:
-        return str(command)
+
+def _simulator_command(command: Schema, sensor_name: Callable[[str], str]) -> str:
+    # Only a simulation has these commands, and replaying a file should not have to import them.
+    from npp_console.simulator import commands
+    from npp_console.simulator.events import EVENTS, FAILURES
+
+    plant = commands.simulated_plant().plant
+    match command:
+        case commands.Action():
+            control = commands.simulated_controls().by_id[command.control]
+            setting = control.checked(command.value)
+            if isinstance(setting, float):
+                return f"{control.name}: {setting:g} {display_unit(control.unit, 'SI').symbol}"
+            return (
+                control.name if setting is None else f"{control.name}: {setting.replace('_', ' ')}"
+            )
+        case commands.Malfunction():
+            mode = command.chosen_mode
+            parts = [event_name(plant, command.event, command.chosen_location)]
+            if len(EVENTS[command.event].modes) > 1:
+                parts.append(mode.name)
+            if mode.size is not None:
+                parts.append(f"{command.chosen_size:g} {mode.size.unit}")
+            return ", ".join(parts)
+        case commands.Failure():
+            return f"Will not act automatically: {FAILURES[command.system]}"
+        case commands.LoadChange():
+            return f"Load change to {command.to:g} % at {command.rate:g} % a minute"
+        case commands.Repair():
+            repaired = (
+                command.event and event_name(plant, command.event),
+                command.system and FAILURES[command.system],
+                command.tag and sensor_name(command.tag),
+            )
+            return f"Repaired: {', '.join(filter(None, repaired))}"
+    raise TypeError(f"{type(command).__name__} is not a command")
