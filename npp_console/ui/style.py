@@ -8,6 +8,11 @@ from npp_console.ui.theme import Theme
 _Role = QPalette.ColorRole
 
 
+def prepare_application(application: QApplication) -> None:
+    """Fusion is the one style that follows a palette on every system."""
+    application.setStyle("Fusion")
+
+
 def apply_theme(theme: Theme) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from npp_console.plant.arrays import Floats
 from npp_console.plant.definition import Sensor
-from npp_console.plant.units import DisplayUnit, display_unit
+from npp_console.plant.units import DisplayUnit, UnitSystem, display_unit
 
 MISSING = "—"
 _SHOWN_PARTS_OF_SPAN = 700
@@ -17,8 +17,12 @@ class Units:
     system: str = "si"
     """Either "si" or "us"."""
 
+    @property
+    def name(self) -> UnitSystem:
+        return "US" if self.system == "us" else "SI"
+
     def of(self, unit: str) -> DisplayUnit:
-        return display_unit(unit, "US" if self.system == "us" else "SI")
+        return display_unit(unit, self.name)
 
     def label(self, sensor: Sensor) -> str:
         return self.of(sensor.unit).symbol

@@ -91,6 +91,10 @@ class ViewModel(QObject):
         return self.folder.plant if self.folder else None
 
     @property
+    def title(self) -> str:
+        return self.restrictions.title or (self.history.info.title if self.history else "")
+
+    @property
     def playing(self) -> bool:
         return self.client.playing
 
@@ -122,6 +126,12 @@ class ViewModel(QObject):
     def pause(self) -> None:
         self.client.pause()
         self.mark_dirty()
+
+    def toggle_playing(self) -> None:
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
 
     def set_speed(self, speed: float) -> None:
         self.client.speed = speed

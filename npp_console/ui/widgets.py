@@ -1,10 +1,11 @@
 """Small parts that many panels share. None of them reads users' text as markup."""
 
 import html
+from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -38,6 +39,29 @@ def plain_tip(text: str) -> str:
 def plain_caption(text: str) -> str:
     """For a menu or a button, where an ampersand would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def tool_button(text: str, tip: str, run: Callable[[], object]) -> QToolButton:
+    button = _bare_button(text, tip)
+    button.clicked.connect(lambda: run())
+    return button
+
+
+def menu_button(text: str, tip: str, menu: QMenu) -> QToolButton:
+    button = _bare_button(text, tip)
+    button.setMenu(menu)
+    button.setAutoRaise(True)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return button
+
+
+def _bare_button(text: str, tip: str) -> QToolButton:
+    button = QToolButton()
+    button.setText(text)
+    button.setToolTip(tip)
+    button.setAccessibleName(text or tip)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button
 
 
 def clock(seconds: float) -> str:

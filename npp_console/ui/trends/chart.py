@@ -1,5 +1,7 @@
 """A stack of strips on one time axis, and what the mouse does to it."""
 
+from itertools import accumulate
+
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -24,6 +26,7 @@ from npp_console.ui.widgets import CENTRE, RIGHT, clock, draw_text, plain_tip, s
 
 NO_STRIP = -1
 _GAP = 7
+_LEAST_LINES = 4
 _ZOOM_PER_NOTCH = 0.8
 _NOTCH = 120
 _PIXELS_PER_TIME_TICK = 85
@@ -33,6 +36,7 @@ class Chart(QAbstractScrollArea):
     tags_dropped = Signal(list, int)
     """The tags, and the strip that they fell on."""
     menu_requested = Signal(int, QPoint)
+    resized = Signal()
 
     def __init__(self, view: ViewModel, empty_text: str = "") -> None:
         super().__init__()
@@ -67,6 +71,11 @@ class Chart(QAbstractScrollArea):
         area.setBottom(round(top + self._edges[index + 1] - _GAP))
         return area
 
+    def strips_that_fit(self, readouts: list[int]) -> int:
+        """How many strips, with so many readouts each, need no scrolling. Never none."""
+        heights = accumulate(map(self._least_height, readouts))
+        return max(1, sum(height <= self.plot_area().height() + _GAP for height in heights))
+
     def x_of(self, seconds: float) -> float:
         area = self.plot_area()
         return area.left() + self.sheet.axis.share(seconds) * area.width()
@@ -92,6 +101,7 @@ class Chart(QAbstractScrollArea):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._lay_out()
+        self.resized.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self._over_plots(event.position()):
@@ -147,10 +157,13 @@ class Chart(QAbstractScrollArea):
     def _line_height(self) -> int:
         return self.fontMetrics().height() + 1
 
+    def _least_height(self, readouts: int) -> int:
+        return max(_LEAST_LINES, 1 + readouts) * self._line_height() + _GAP
+
     def _lay_out(self) -> None:
         """Every strip gets room for its legend, and an equal share of what is left."""
         line = self._line_height()
-        needs = [max(3, 1 + len(strip.readouts)) * line + _GAP for strip in self.sheet.strips]
+        needs = [self._least_height(len(strip.readouts)) for strip in self.sheet.strips]
         spare = self.plot_area().height() + _GAP - sum(needs)
         self._edges = [0.0]
         for need in needs:

@@ -6,6 +6,8 @@ import numpy as np
 
 from npp_console.plant.arrays import Floats
 
+Read = Callable[[slice], Floats]
+
 
 class Envelope:
     """The lowest and highest sample of each bin of a growing trace, each bin computed once.
@@ -15,30 +17,29 @@ class Envelope:
     gap only if all of it is missing.
     """
 
-    def __init__(self, read: Callable[[slice], Floats]) -> None:
-        self._read = read
+    def __init__(self) -> None:
         self._per_bin = 0
         self._extremes: Floats = np.empty((0, 2), dtype=np.float32)
 
-    def points(self, time: Floats, steps: slice, at_most: int) -> tuple[Floats, Floats]:
+    def points(self, read: Read, time: Floats, steps: slice, at_most: int) -> tuple[Floats, Floats]:
         """About `at_most` points that cover `steps`. Nothing after them is read."""
         count = steps.stop - steps.start
         if count <= at_most:
-            return time[steps], self._read(steps)
+            return time[steps], read(steps)
         per_bin = 1 << (2 * count // at_most).bit_length()
         first_bin, end_bin = steps.start // per_bin, steps.stop // per_bin
-        self._extend(per_bin, end_bin)
+        self._extend(read, per_bin, end_bin)
         whole = slice(first_bin * per_bin, end_bin * per_bin, per_bin)
         rest = slice(whole.stop, steps.stop)
         return (
             np.concatenate([np.repeat(time[whole], 2), time[rest]]),
-            np.concatenate([self._extremes[first_bin:end_bin].ravel(), self._read(rest)]),
+            np.concatenate([self._extremes[first_bin:end_bin].ravel(), read(rest)]),
         )
 
-    def _extend(self, per_bin: int, bins: int) -> None:
+    def _extend(self, read: Read, per_bin: int, bins: int) -> None:
         if per_bin != self._per_bin:
             self._per_bin, self._extremes = per_bin, self._extremes[:0]
         if bins > (done := len(self._extremes)):
-            values = self._read(slice(done * per_bin, bins * per_bin)).reshape(-1, per_bin)
+            values = read(slice(done * per_bin, bins * per_bin)).reshape(-1, per_bin)
             extremes = np.column_stack([np.fmin.reduce(values, 1), np.fmax.reduce(values, 1)])
             self._extremes = np.concatenate([self._extremes, extremes])

@@ -153,8 +153,9 @@ class StripPainter:
         rest = line.adjusted(_SWATCH_WIDTH, 0, 0, 0)
         quiet = theme.suspect.ink if readout.suspect else theme.muted
         painter.setFont(self._small)
-        change_width = draw_text(painter, rest, readout.change, quiet, RIGHT)
-        rest.setRight(rest.right() - max(change_width + 6, 3.9 * self._line))
+        if readout.change is not None:
+            change_width = draw_text(painter, rest, readout.change, quiet, RIGHT)
+            rest.setRight(rest.right() - max(change_width + 6, 3.9 * self._line))
         painter.setFont(self._bold)
         value_colour = theme.suspect.ink if readout.suspect else theme.text
         rest.setRight(rest.right() - draw_text(painter, rest, readout.value, value_colour, RIGHT))

@@ -53,6 +53,8 @@ class ValueAxis:
     low: float
     high: float
     log: bool = False
+    states: tuple[str, ...] = ()
+    """For an indication: the words for 0, 1, ..."""
 
     def share(self, values: Floats) -> Floats:
         if self.log:
@@ -67,6 +69,9 @@ class ValueAxis:
     def ticks(self, at_most: float) -> list[tuple[float, str]]:
         """Each tick's share of the height, and its label."""
         extent = self.high - self.low
+        if self.states:
+            named = list(enumerate(self.states))[:: math.ceil(len(self.states) / max(at_most, 2))]
+            return [((value - self.low) / extent, word) for value, word in named]
         step = round_step(extent / max(at_most, 1))
         if self.log:
             step = max(step, 1)

@@ -36,8 +36,8 @@ class Readout:
     colour: str
     stroke: Stroke = Stroke.BOLD
     marker: int | None = None
-    change: str = ""
-    """The rate, or the difference between the cursors."""
+    change: str | None = ""
+    """The rate, or the difference between the cursors; None leaves no room for either."""
     suspect: bool = False
     tip: str = ""
 

@@ -1,0 +1,13 @@
+"""The parts that add their own panels and menus to the main window."""
+
+from typing import TYPE_CHECKING
+
+from npp_console.ui import importing
+
+if TYPE_CHECKING:
+    from npp_console.ui.main_window import MainWindow
+
+
+def install_extensions(window: "MainWindow") -> None:
+    """Order matters: the first panel added to a place is the one in front."""
+    importing.install(window)
