@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QVBoxLayout, QWidget
 
 from npp_console.plant.layout import TableLayout
 from npp_console.session.client import SessionClient
-from npp_console.session.requests import FollowFile, OpenFile
+from npp_console.session.requests import FollowFile, OpenFile, Request
 from npp_console.ui.actions import Action, ActionTable
 from npp_console.ui.banner.banner import Banner
 from npp_console.ui.crashes import ErrorReporter
@@ -52,6 +52,10 @@ class MainWindow(QMainWindow):
         self.plant: str | None = None
         """The plant that the user chose for their tables; None lets each file's columns choose."""
         self.unmatched_handler: Callable[[Path, str], None] | None = None
+        self.open_handlers: list[Callable[[Path], bool]] = []
+        """Each may claim a file that is not a run, such as a drill."""
+        self.may_replace: Callable[[Callable[[], None]], None] = lambda go_ahead: go_ahead()
+        """A drill puts a question here, so that a stray click cannot end it."""
         self.errors = ErrorReporter(self, preferences.log_path)
         self.commands = ActionTable(self)
         self._panel_items: dict[str, QAction] = {}
@@ -77,13 +81,21 @@ class MainWindow(QMainWindow):
         trends_only: bool = False,
     ) -> None:
         """Start playing a file. What is open stays open until this one has been read."""
+        if any(handler(path) for handler in self.open_handlers):
+            return
         is_ours = path.suffix.lower() == ".toml" or self.samples.holds(path)
         plant = plant or (None if is_ours else self.plant)
         if follow:
-            self.view.open(FollowFile(path, plant, layout))
+            self.begin(FollowFile(path, plant, layout), f"Waiting for rows in {path.name}…")
         else:
-            self.view.open(OpenFile(path, plant, layout, trends_only))
-        self.notice.tell(f"Waiting for rows in {path.name}…" if follow else f"Opening {path.name}…")
+            self.begin(OpenFile(path, plant, layout, trends_only), f"Opening {path.name}…")
+
+    def begin(self, request: Request, news: str) -> None:
+        def go_ahead() -> None:
+            self.view.open(request)
+            self.notice.tell(news)
+
+        self.may_replace(go_ahead)
 
     def compose_scenario(self) -> None:
         from npp_console.ui.dialogs.scenario import ScenarioDialog
