@@ -33,6 +33,8 @@ BUBBLE_RISE_SECONDS = 2.0
 RAIN_SECONDS = 1.0
 DRAIN_SECONDS = 15.0  # into loops that hold steam
 SURFACE_CONDUCTANCE = 15.0  # kW/K between steam and subcooled water
+WALL_CONDUCTANCE = 0.07  # kW/K for each kg of water that wets the wall
+WALL_HEAT_CAPACITY = 35000.0  # kJ/K
 HEAT_LOSS = 200.0  # kW
 LARGEST_SURGE = 3.0  # m³/s
 SMALLEST_MASS = 0.01  # kg left in a region that has vanished
@@ -77,6 +79,8 @@ class Pressurizer:
         self.enthalpy = saturated.liquid_enthalpy + qualities * saturated.latent_heat
         self.volume = np.array([level, 1.0 - level]) * VOLUME
 
+        self.wall_temperature = per_plant(plants)
+        self.wall_heat = per_plant(plants)
         self.heater_power = per_plant(plants, HEAT_LOSS)
         self.spray_valve = per_plant(plants)
         self.spray_flow = per_plant(plants)
@@ -97,6 +101,12 @@ class Pressurizer:
     def level(self) -> Floats:
         level: Floats = self.volume[WATER] * (100.0 / VOLUME)
         return level
+
+    def exchange_with_wall(self, water_temperature: Floats) -> None:
+        """One scan. The wall's stored heat slows a fall in pressure, and warms an insurge."""
+        difference = self.wall_temperature - water_temperature
+        self.wall_heat = WALL_CONDUCTANCE * self.mass[WATER] * difference
+        self.wall_temperature = self.wall_temperature - self.wall_heat / WALL_HEAT_CAPACITY
 
     def control(
         self,
@@ -187,6 +197,7 @@ class Pressurizer:
         downwards = rain * rain_enthalpy - bubbles * saturated_steam + wetted
         losses = HEAT_LOSS / NORMAL_PRESSURE * pressure * presence[STEAM]
 
+        heating = self.heater_power + self.wall_heat
         fallen = rain - bubbles
         water_lost, steam_lost = water_out + water_relief, steam_out + steam_relief
         mass_change = np.array(
@@ -195,7 +206,7 @@ class Pressurizer:
         sprayed = self.spray_flow * cold + steam_in * saturated_steam
         energy_change = np.array(
             [
-                water_in * hot - water_lost * water_enthalpy + downwards + self.heater_power,
+                water_in * hot - water_lost * water_enthalpy + downwards + heating,
                 sprayed - steam_lost * steam_enthalpy - downwards - losses,
             ]
         )

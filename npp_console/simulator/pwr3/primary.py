@@ -48,6 +48,7 @@ class Primary:
         self.state = self._evaluate()
         """Of the loops' nodes, then of the pressurizer's water and steam."""
         self.loops.fill_up(self.state)
+        self.pressurizer.wall_temperature = self.state.temperature[NODE_COUNT]
         self.break_flow = per_plant(plants)
         self.break_energy = per_plant(plants)
         self.tube_leak = per_loop(plants)

@@ -10,7 +10,7 @@ from npp_console.simulator.pwr3.charging import Charging
 from npp_console.simulator.pwr3.containment import Containment, ReliefTank
 from npp_console.simulator.pwr3.injection import Injection
 from npp_console.simulator.pwr3.inputs import Defects, Panel
-from npp_console.simulator.pwr3.loops import COLD, DOWNCOMER, HOT, TUBES
+from npp_console.simulator.pwr3.loops import COLD, DOWNCOMER, HOT, NODE_COUNT, TUBES
 from npp_console.simulator.pwr3.primary import Makeup, Primary
 from npp_console.simulator.pwr3.protection import Protection
 from npp_console.simulator.pwr3.radiation import Radiation
@@ -70,6 +70,7 @@ class Unit:
         level = selected(readings["PZR_L"], self.panel["level_channel"])
         level_excess = level - programs.pressurizer_level(signals.average_temperature)
         primary.pressurizer.control(readings, *orders, level_excess, primary.loops.flow[0])
+        primary.pressurizer.exchange_with_wall(primary.state.temperature[NODE_COUNT])
         cold = (
             total(primary.state.temperature[COLD]) / LOOP_COUNT,
             total(primary.loops.enthalpy[COLD]) / LOOP_COUNT,
