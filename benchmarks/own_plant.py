@@ -15,33 +15,36 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from npp_console.simulator.batch import simulate
-from npp_console.simulator.scenario import Malfunction, Scenario
 from scipy.signal import lfilter
+
+from npp_console.simulator.batch import simulate
+from npp_console.simulator.events import EVENTS
+from npp_console.simulator.scenario import Malfunction, Scenario
 
 COMMAND = [sys.executable, "-c", "from npp_console.cli.main import main; main()"]
 COLUMNS = 2200
 TICK = 0.2
-# Each event's sizes, drawn evenly on a log scale, and the tick at which its runs begin.
-EVENTS = {
-    "normal": (None, 5),
-    "loca": ((2, 200), 155),
-    "sgtr": ((0.1, 3), 305),
-    "steam_break_inside": ((20, 1000), 205),
-    "steam_break_outside": ((20, 1000), 255),
+FIRST_TICKS = {
+    "normal": 5,
+    "loca": 155,
+    "sgtr": 305,
+    "steam_break_inside": 205,
+    "steam_break_outside": 255,
 }
 TRAINING_RUNS, UNSEEN_RUNS = 24, 20
 NOISE = 0.03
 
 
 def scenarios(count, rng):
-    for event, (sizes, _) in EVENTS.items():
+    """Sizes are spread on a log scale, up from the smallest that an attentive crew would notice."""
+    for event in FIRST_TICKS:
         for _ in range(count):
             malfunctions = ()
-            if sizes:
-                size = float(np.exp(rng.uniform(*np.log(sizes))))
-                location = {"location": str(rng.choice(list("ABC")))} if event == "sgtr" else {}
-                malfunctions = (Malfunction(event=event, size=size, **location),)
+            if event in EVENTS:
+                mode = EVENTS[event].modes[0]
+                size = float(np.exp(rng.uniform(*np.log(mode.size.usual))))
+                location = str(rng.choice(mode.locations)) if mode.locations else None
+                malfunctions = (Malfunction(event=event, size=size, location=location),)
             yield event, Scenario(plant="pwr3", duration=122, noise=0, malfunction=malfunctions)
 
 
@@ -50,7 +53,7 @@ def dump(event, scenario, run, rng):
     ticks = np.cumsum(rng.integers(1, 5, 700))
     ticks = ticks[ticks * TICK <= min(rng.uniform(90, 120), run.time[-1])]
     seconds, rows = ticks * TICK, len(ticks)
-    ticks = ticks + EVENTS[event][1]
+    ticks = ticks + FIRST_TICKS[event]
     first = run.truth[0].astype(float)
     size = np.maximum(np.abs(first), 1)
     change = (run.truth - first) / size
@@ -68,7 +71,7 @@ def dump(event, scenario, run, rng):
     is_lamp = np.isin(run.truth, (0, 1)).all(axis=0) & np.isin(first, (0, 1))
     measured[:, is_lamp] = run.truth[seconds.astype(int)][:, is_lamp]
     opening = scenario.malfunction[0].size if scenario.malfunction else 0.0
-    is_event = np.array([event == name for name in EVENTS][1:], dtype=float)
+    is_event = np.array([event == name for name in FIRST_TICKS][1:], dtype=float)
     clock = ticks * TICK
     groups = {
         "ZINST": measured,
@@ -129,7 +132,7 @@ def score(folder, part):
     right = wrong = flagged = 0
     for path, result in zip(paths, map(json.loads, lines), strict=True):
         event = path.parent.name
-        named = {entry["diagnosis"] for entry in result["timeline"]} & EVENTS.keys()
+        named = {entry["diagnosis"] for entry in result["timeline"]} & FIRST_TICKS.keys()
         right += result["diagnosis"] == event
         wrong += bool(named - {event, "normal"})
         flagged += bool(result["faulty_sensors"])

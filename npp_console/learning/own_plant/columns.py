@@ -112,6 +112,7 @@ def _tells_events_apart(dataset: Dataset) -> Bools:
 def _is_clock(dataset: Dataset) -> Bools:
     """It goes one way in whole numbers or a straight line, and much as fast whatever happens."""
     is_whole = dataset.each_run(lambda values: ~(values % 1 > 0).any(axis=0)).all(axis=0)
+    is_whole &= np.fmax.reduce(dataset.highs) - np.fmin.reduce(dataset.lows) > 1
     is_straight = np.median(dataset.each_run(_straightness), axis=0) > _STRAIGHT
     is_clock = np.zeros(len(dataset.tags), dtype=bool)
     for direction in (1, -1):

@@ -138,9 +138,10 @@ def _notes(dataset: Dataset, columns: int) -> list[str]:
         f"{len(dataset.runs)} runs of {columns:,} columns on a step of {dataset.step:g} s: {runs}."
     ]
     if starts := [run.label.start for run in dataset.runs if not run.start_is_known]:
+        spread = f" ({min(starts):g} to {max(starts):g} s)" if min(starts) < max(starts) else ""
         notes.append(
-            f"The readings show events starting {min(starts):g} to {max(starts):g} s into their "
-            f"runs, typically {np.median(starts):g} s. A labels.csv can give the exact times."
+            f"By the readings, events start {np.median(starts):g} s into their runs{spread}. "
+            "A labels.csv can give the exact times."
         )
     if NORMAL not in dataset.events:
         notes.append("There are no normal runs, so the rows before each event stand in for them.")

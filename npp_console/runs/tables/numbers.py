@@ -10,9 +10,12 @@ from npp_console.runs.errors import LayoutError
 
 DecimalMark: TypeAlias = Literal["point", "comma"]
 
-_EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
-_WITH_POINT = rf"^[-+]?(?:[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+|[0-9]*)(?:\.[0-9]*)?{_EXPONENT}$"
-_WITH_COMMA = rf"^[-+]?(?:[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+|[0-9]*)(?:,[0-9]*)?{_EXPONENT}$"
+# G stands for the mark between groups of thousands, and D for the decimal mark.
+_GROUPED = r"[1-9][0-9]{0,2}(?:G[0-9]{3})+(?:D[0-9]*)?"
+_UNGROUPED = r"[0-9]*(?:D[0-9]*)?(?:[eE][-+]?[0-9]+)?"
+_NUMBER = f"^[-+]?(?:{_GROUPED}|{_UNGROUPED})$"
+_WITH_POINT = _NUMBER.replace("G", ",").replace("D", r"\.")
+_WITH_COMMA = _NUMBER.replace("G", r"\.").replace("D", ",")
 _THOUSANDS_GAP = r"[ '’]([0-9]{3})"
 _CELLS_JUDGED = 5000
 _SWITCH_WORDS = {"true": 1.0, "on": 1.0, "false": 0.0, "off": 0.0}
@@ -20,9 +23,10 @@ _SWITCH_WORDS = {"true": 1.0, "on": 1.0, "false": 0.0, "off": 0.0}
 
 def decimal_mark(cells: pl.Series, separator: str) -> DecimalMark:
     """What the cells show; 1,234 alone could be either."""
-    with_comma, with_point = (cells.filter(cells.str.contains(m, literal=True)) for m in ",.")
+    with_comma = cells.filter(cells.str.contains(",", literal=True))
     if with_comma.is_empty():
         return "point"
+    with_point = cells.filter(cells.str.contains(r"\.[^e]*$"))
     every = 1 + len(with_comma) // _CELLS_JUDGED
     cells = _plain(pl.concat([with_comma.gather_every(every), with_point.gather_every(every)]))
     point, comma = cells.str.contains(_WITH_POINT), cells.str.contains(_WITH_COMMA)

@@ -7,6 +7,8 @@ import zipfile
 import zlib
 from pathlib import Path
 
+import polars as pl
+
 from npp_console.plant.errors import InputError
 from npp_console.plant.files import decode, not_one_of
 from npp_console.runs import limits
@@ -38,7 +40,6 @@ def as_utf8(data: bytes) -> bytes:
 
 def workbook_text(path: Path, sheet: str | None) -> bytes:
     import fastexcel
-    import polars as pl
 
     try:
         _check_unpacked_size(path)
@@ -68,10 +69,15 @@ def workbook_text(path: Path, sheet: str | None) -> bytes:
         raise InputError("it is not an Excel workbook, or is damaged or locked.") from error
     # As text, numbers come rounded to nine decimals; as numbers, dates come as day counts.
     cells = [
-        exact.cast(pl.String).zip_with(~text.str.contains(":") & exact.is_not_null(), text)
+        _unmistakable(exact).zip_with(~text.str.contains(":") & exact.is_not_null(), text)
         for text, exact in zip(words, numbers[name], strict=True)
     ]
     return as_utf8(pl.DataFrame(cells).write_csv(include_header=False, separator="\t").encode())
+
+
+def _unmistakable(numbers: pl.Series) -> pl.Series:
+    """With an exponent, a point stays a decimal point among cells typed with decimal commas."""
+    return numbers.cast(pl.String).str.strip_suffix(".0").str.replace(r"(\.\d+)$", "${1}e0")
 
 
 def database_text(path: Path, table: str | None) -> bytes:
