@@ -37,7 +37,7 @@ def ask_for_path(
     then: Callable[[Path], object],
     suffix: str = "",
 ) -> QFileDialog:
-    """With `suffix` it names a file to write, and asks before replacing one; with no `kinds`, a folder."""
+    """A file to read; with `suffix`, one to write, replaced only if agreed; else a folder."""
     dialog = QFileDialog(parent, title, str(start.parent if suffix else start), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if suffix:

@@ -100,7 +100,7 @@ class MainWindow(QMainWindow):
     def compose_scenario(self) -> None:
         from npp_console.ui.dialogs.scenario import ScenarioDialog
 
-        ScenarioDialog(self.view, self, self.files.folder()).open()
+        ScenarioDialog(self).open()
 
     def add_actions(self, *actions: Action) -> None:
         for action in actions:

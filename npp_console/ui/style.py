@@ -57,8 +57,6 @@ def _style_sheet(theme: Theme) -> str:
     QFrame[role="notice"] {{ background: {accent.wash}; border-radius: 4px; }}
 
     QDockWidget > QWidget {{ background: {theme.surface}; }}
-    QDockWidget::title {{ background: {theme.surface}; padding: 6px 8px;
-        border-bottom: 1px solid {theme.grid}; }}
     QTabBar {{ qproperty-drawBase: 0; }}
     QTabBar::tab {{ background: transparent; color: {theme.muted}; padding: 5px 12px;
         border: none; border-top: 2px solid transparent; }}

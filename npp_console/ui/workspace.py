@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QTabWidget, QWidget
 
 from npp_console.ui.panel import Panel
+from npp_console.ui.widgets import plain_label, tool_button
 
 Place = Literal["upper left", "left", "centre", "bottom", "upper right", "right"]
 
@@ -16,14 +17,41 @@ _COLUMNS: tuple[tuple[Place, Place], ...] = (
     ("upper right", "right"),
 )
 _COLUMN_SHARES = (0.19, 0.535, 0.275)
-_UPPER_SHARES = (0.33, 0.71, 0.33)
+_UPPER_SHARES = (0.3, 0.72, 0.31)
 _AREA = Qt.DockWidgetArea.TopDockWidgetArea
 _LAYOUT_VERSION = 1
+
+
+class _TitleBar(QWidget):
+    """It takes no mouse events, so the dock is dragged and floated by it as usual."""
+
+    def __init__(self, dock: QDockWidget) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._bare = False
+        close = tool_button("×", "Close; the View menu brings it back", dock.close)
+        close.setAutoRaise(True)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 0, 0, 0)
+        row.addWidget(plain_label(dock.windowTitle().upper(), "caption"), 1)
+        row.addWidget(close)
+
+    def set_bare(self, bare: bool) -> None:
+        if bare != self._bare:
+            self._bare = bare
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0 if self._bare else self.fontMetrics().height() + 10)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
 
 @dataclass(frozen=True)
 class _Entry:
     dock: QDockWidget
+    title_bar: _TitleBar
     place: Place
     adviser: bool
 
@@ -48,7 +76,9 @@ class Workspace(QMainWindow):
         dock.topLevelChanged.connect(self._fit_title_bars)
         dock.visibilityChanged.connect(lambda shown: self._on_visibility(panel, shown))
         neighbours = [entry.dock for entry in self._entries.values() if entry.place == place]
-        self._entries[key] = _Entry(dock, place, adviser)
+        title_bar = _TitleBar(dock)
+        dock.setTitleBarWidget(title_bar)
+        self._entries[key] = _Entry(dock, title_bar, place, adviser)
         self.addDockWidget(_AREA, dock)
         if self._arranged and neighbours:
             self.tabifyDockWidget(neighbours[0], dock)
@@ -146,9 +176,4 @@ class Workspace(QMainWindow):
             dock = entry.dock
             tabbed = any(not other.isHidden() for other in self.tabifiedDockWidgets(dock))
             bare = tabbed and not self.rearranging and not dock.isFloating()
-            blank = dock.titleBarWidget()
-            if bare and blank is None:
-                dock.setTitleBarWidget(QWidget(dock))
-            elif not bare and blank is not None:
-                dock.setTitleBarWidget(None)  # type: ignore[arg-type]
-                blank.deleteLater()
+            entry.title_bar.set_bare(bare)

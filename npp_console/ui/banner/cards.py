@@ -118,14 +118,19 @@ class CardWidget(QWidget):
     def _draw_words(
         self, painter: QPainter, box: QRectF, ink: str, accent: str, quiet: str
     ) -> None:
+        lines = [line for line in self.card.lines if line][:2]
+        drop = 0.07 * (2 - len(lines))
+
         def band(top: float, height: float) -> QRectF:
-            return QRectF(box.left(), top * box.height(), box.width(), height * box.height())
+            return QRectF(
+                box.left(), (top + drop) * box.height(), box.width(), height * box.height()
+            )
 
         self._set_font(painter, 0.105, bold=True)
         draw_text(painter, band(0.06, 0.16), self.card.caption.upper(), accent)
         self._draw_title(painter, band(0.2, 0.4), ink)
         self._set_font(painter, _LINE_SHARE, bold=False)
-        for index, line in enumerate(self.card.lines[:2]):
+        for index, line in enumerate(lines):
             draw_text(painter, band(0.59 + 0.175 * index, 0.18), line, quiet)
 
     def _draw_title(self, painter: QPainter, box: QRectF, ink: str) -> None:

@@ -85,13 +85,11 @@ class Wording:
         if len(flags) == 1:
             flag, info = flags[0], self._history.info
             lines = (info.sensors[info.column[flag.tag]].name, flag.text.capitalize())
-            return Card(
-                f"{caption} · 1 flagged", f"Distrust {flag.tag}", lines, suspect, solid=True
-            )
+            return Card(f"{caption} · 1 flagged", f"Distrust {flag.tag}", lines, suspect)
         if flags:
             title = f"Distrust {', '.join(flag.tag for flag in flags)}"
             lines = tuple(f"{flag.tag} {flag.text}" for flag in flags)
-            return Card(f"{caption} · {len(flags)} flagged", title, lines, suspect, solid=True)
+            return Card(f"{caption} · {len(flags)} flagged", title, lines, suspect)
         checked = f"{results.flagged.shape[1] - missing} checked against each other"
         if self._verdict.blind:
             return Card(caption, f"{missing} missing", tone=suspect)
@@ -117,7 +115,7 @@ class Wording:
             return Card(
                 f"{self._plant_state()} · {_ADVICE}" if emergency else _ADVICE,
                 f"{now.id}  {now.title}",
-                tuple(filter(None, (expected, self._forecast, side))),
+                tuple(filter(None, (self._forecast, expected or self._entry(now.id), side))),
                 theme.warning if emergency else theme.caution,
                 solid=True,
                 symbol=Symbol.ACT,
@@ -127,6 +125,13 @@ class Wording:
             title = f"{advice.side.id}  {advice.side.title}"
             return Card(_ADVICE, title, lines, theme.caution, solid=True, symbol=Symbol.ACT)
         return self._without_procedure(verdict)
+
+    def _entry(self, procedure: str) -> str:
+        handbook, guidance = self._history.handbook, self._history.guidance
+        if not (handbook and guidance and procedure in handbook.procedures):
+            return ""
+        entry = handbook.entry(procedure, guidance, self._view.step)
+        return f"{entry.met} of {entry.available} entry conditions met" if entry.available else ""
 
     def _without_procedure(self, verdict: Verdict) -> Card:
         caution, forecast = self._theme.caution, self._forecast

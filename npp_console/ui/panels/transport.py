@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QHBoxLayout, QMenu
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy
 
 from npp_console.ui.icons import shape_icon
 from npp_console.ui.panel import Panel
@@ -37,7 +37,8 @@ class Transport(Panel):
         self.clock.setAlignment(RIGHT)
         self.source.setAlignment(RIGHT)
         # Fixed widths, so that a tick of the clock lays nothing out again.
-        for label, digits in (self.clock, 13), (self.length, 8), (self.source, 50):
+        for label, digits in (self.clock, 13), (self.length, 8), (self.source, 56):
+            label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             label.setFixedSize(digits * digit, 30)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 4, 0)

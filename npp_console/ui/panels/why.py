@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
 from npp_console.plant.definition import DIAGNOSING, NORMAL, UNKNOWN
+from npp_console.ui.icons import shape_icon
 from npp_console.ui.moment import Verdict, class_name, flags_now, verdict_now
 from npp_console.ui.panel import Panel
 from npp_console.ui.view_model import ViewModel
@@ -36,7 +38,7 @@ class WhyPanel(Panel):
         self.plot_button = tool_button("Plot", "Plot these readings", self.plot_evidence)
         self.caveat = plain_label(role="caveat", wrap=True)
         self.caveat.hide()
-        self.list = QListWidget(wordWrap=True, spacing=1)
+        self.list = QListWidget(wordWrap=True, spacing=2)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -99,25 +101,34 @@ class WhyPanel(Panel):
             return heading.get(verdict.id, name), []
         flagged = {flag.tag for flag in flags_now(self.view)}
         reasons, contrast = (
-            [Line(f"•  {reason.text}", reason.tag) for reason in given if reason.tag not in flagged]
+            [Line(reason.text, reason.tag) for reason in given if reason.tag not in flagged]
             for given in (explanation.reasons, explanation.contrast)
         )
         lines = reasons[:_REASONS] or [Line("No single reading stands out.")]
         if contrast:
             runner_up = class_name(self.view.plant, explanation.runner_up)
-            lines += [Line(f"Against the runner-up, {runner_up}:"), *contrast[:_CONTRASTS]]
+            lines += [Line(f"Set apart from the runner-up, {runner_up}, by:")]
+            lines += [
+                self._brief(line) if line in lines else line for line in contrast[:_CONTRASTS]
+            ]
         return heading.get(verdict.id, name), lines
+
+    def _brief(self, line: Line) -> Line:
+        """A reason that stands above is only named."""
+        sensor = self.view.plant.sensor_by_tag.get(line.tag or "") if self.view.plant else None
+        return Line(sensor.name, line.tag) if sensor else line
 
     def _show(self, lines: list[Line]) -> None:
         if lines == self.lines:
             return
-        self.lines = lines
+        self.lines, bullet = lines, shape_icon("trend", self.view.theme.accent.ink)
         while self.list.count() > len(lines):
             self.list.takeItem(self.list.count() - 1)
         for row, line in enumerate(lines):
             item = self.list.item(row) or QListWidgetItem(self.list)
             item.setText(line.text)
             item.setData(_TAG, line.tag)
+            item.setIcon(bullet if line.tag else QIcon())
             item.setFont(scaled_font(self.font(), 1 if line.tag else 0.95))
             palette = self.palette()
             item.setForeground(palette.text() if line.tag else palette.placeholderText())

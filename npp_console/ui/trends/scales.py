@@ -10,6 +10,7 @@ from npp_console.plant.arrays import Floats
 
 _ROUND_STEPS = (1, 2, 5, 10)
 _CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400, 43200, 86400)
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _HEADROOM = 0.12
 _LEAST_FILL = 0.25
 
@@ -74,12 +75,12 @@ class ValueAxis:
             return [((value - self.low) / extent, word) for value, word in named]
         step = round_step(extent / max(at_most, 1))
         if self.log:
-            step = max(step, 1)
-        if len(multiples(self.low, self.high, step)) < 2:
-            step /= 2
-        decimals = max(0, -math.floor(math.log10(step) + 1e-9)) + (f"{step:e}"[:3] == "2.5")
+            step = math.ceil(extent / max(at_most, 2))
+        elif len(multiples(self.low, self.high, step)) < 2:
+            step = round_step(step / 2.6)
+        decimals = max(0, -math.floor(math.log10(step) + 1e-9))
         return [
-            ((tick - self.low) / extent, f"{10**tick:.3g}" if self.log else _label(tick, decimals))
+            ((tick - self.low) / extent, _decade(tick) if self.log else _label(tick, decimals))
             for tick in multiples(self.low, self.high, step)
         ]
 
@@ -98,6 +99,12 @@ class ValueAxis:
             # A flow or a level that rests at zero should rest just above the floor.
             low, high = -extent / 16, max(high, extent)
         return replace(self, low=low, high=high)
+
+
+def _decade(power: float) -> str:
+    if -3 <= power <= 4:
+        return f"{10**power:,g}"
+    return f"10{str(round(power)).translate(_SUPERSCRIPTS)}"
 
 
 def _label(value: float, decimals: int) -> str:

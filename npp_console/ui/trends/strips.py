@@ -17,6 +17,7 @@ from npp_console.ui.view_model import ViewModel
 _LEAST_SHARE_OF_SPAN = 0.05
 """Any less, and the noise of a steady plant would fill the strip."""
 _LEAST_DECADES = 1.5
+_LONGEST_TITLE = 30
 _RESCALED_SECONDS = 2.0
 
 
@@ -239,4 +240,7 @@ def _title(sensors: list[Sensor]) -> str:
     ):
         if len(sensors) > 1 and len(shared) == 1 and all(shared):
             return shared.pop()
-    return " / ".join(sensor.name for sensor in sensors)
+    names = " / ".join(sensor.name for sensor in sensors)
+    one_group = len({sensor.group for sensor in sensors}) == 1
+    crowded = len(sensors) > 1 and len(names) > _LONGEST_TITLE
+    return sensors[0].group if one_group and crowded else names

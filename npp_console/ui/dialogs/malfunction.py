@@ -1,0 +1,155 @@
+"""Editors for the things that a scenario can make happen."""
+
+import math
+
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from npp_console.simulator.commands import (
+    Action,
+    Command,
+    FailedSensor,
+    Failure,
+    LoadChange,
+    Malfunction,
+    simulated_controls,
+    simulated_plant,
+)
+from npp_console.simulator.events import EVENTS, FAILURES, Mode
+from npp_console.ui.dialogs.forms import choice_box, fill_choices, number_box
+from npp_console.ui.dialogs.instruments import fault_kind_box, sensor_box
+
+_LONGEST_RAMP = 3600
+_AUTOMATIC = "auto"
+
+
+class CommandFields(QWidget):
+    """One row of editors. When the command acts is for the caller to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(0, 0, 0, 0)
+
+    def command(self, at: float = 0.0, when: str | None = None) -> Command:
+        raise NotImplementedError
+
+
+class MalfunctionFields(CommandFields):
+    def __init__(self) -> None:
+        super().__init__()
+        self.event_box = choice_box(
+            (event.name, event.id) for event in simulated_plant().plant.events
+        )
+        self.mode, self.location = choice_box(()), choice_box(())
+        self.amount, self.ramp = number_box(0, 1, 0), number_box(0, _LONGEST_RAMP, 0, "s")
+        self.ramp.setPrefix("over ")
+        self.ramp.setSpecialValueText("at once")
+        for field, width in (
+            (self.event_box, 5),
+            (self.mode, 4),
+            (self.location, 0),
+            (self.amount, 0),
+        ):
+            self.row.addWidget(field, width)
+        self.row.addWidget(self.ramp)
+        self.event_box.currentIndexChanged.connect(self._list_modes)
+        self.mode.currentIndexChanged.connect(self._fit_to_mode)
+        self._list_modes()
+
+    def command(self, at: float = 0.0, when: str | None = None) -> Malfunction:
+        mode = self._chosen_mode()
+        return Malfunction(
+            event=self.event_box.currentData(),
+            mode=mode.id,
+            location=self.location.currentData(),
+            size=self.amount.value() if mode.size else None,
+            ramp=self.ramp.value() if mode.size else 0,
+            at=at,
+            when=when,
+        )
+
+    def _chosen_mode(self) -> Mode:
+        return EVENTS[self.event_box.currentData()].modes[max(self.mode.currentIndex(), 0)]
+
+    def _list_modes(self) -> None:
+        modes = EVENTS[self.event_box.currentData()].modes
+        fill_choices(self.mode, ((mode.name, mode.id) for mode in modes))
+        self.mode.setEnabled(len(modes) > 1)
+
+    def _fit_to_mode(self) -> None:
+        mode = self._chosen_mode()
+        fill_choices(self.location, ((f"Loop {loop}", loop) for loop in mode.locations))
+        self.location.setVisible(bool(mode.locations))
+        for field in (self.amount, self.ramp):
+            field.setVisible(mode.size is not None)
+        if size := mode.size:
+            decimals = max(1, math.ceil(-math.log10(size.usual[0])))
+            self.amount.setDecimals(decimals)
+            self.amount.setRange(max(size.low, 10**-decimals), size.high)
+            self.amount.setValue(size.default)
+            self.amount.setSuffix(f" {size.unit}")
+
+
+class SensorFaultFields(CommandFields):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sensor, self.kind = sensor_box(simulated_plant().plant.sensors), fault_kind_box()
+        self.row.addWidget(self.sensor, 2)
+        self.row.addWidget(self.kind, 1)
+
+    def command(self, at: float = 0.0, when: str | None = None) -> FailedSensor:
+        tag, kind = self.sensor.currentData(), self.kind.currentData()
+        return FailedSensor(tag=tag, kind=kind, at=at, when=when)
+
+
+class FailureFields(CommandFields):
+    def __init__(self) -> None:
+        super().__init__()
+        self.system = choice_box((name, system) for system, name in FAILURES.items())
+        self.row.addWidget(self.system)
+
+    def command(self, at: float = 0.0, when: str | None = None) -> Failure:
+        return Failure(system=self.system.currentData(), at=at, when=when)
+
+
+class LoadChangeFields(CommandFields):
+    def __init__(self) -> None:
+        super().__init__()
+        self.load = number_box(0, 100, 75, "% load")
+        self.rate = number_box(0.1, 60, 3, "% a minute", decimals=1)
+        self.row.addWidget(self.load)
+        self.row.addWidget(self.rate)
+
+    def command(self, at: float = 0.0, when: str | None = None) -> LoadChange:
+        return LoadChange(to=self.load.value(), rate=self.rate.value(), at=at, when=when)
+
+
+class ActionFields(CommandFields):
+    def __init__(self) -> None:
+        super().__init__()
+        controls = simulated_controls().controls
+        self.control = choice_box((control.name, control.id) for control in controls)
+        self.position, self.setting = choice_box(()), number_box(0, 1, 0, decimals=2)
+        for field, width in (self.control, 2), (self.position, 1), (self.setting, 1):
+            self.row.addWidget(field, width)
+        self.control.currentIndexChanged.connect(self._fit_to_control)
+        self.position.currentIndexChanged.connect(
+            lambda: self.setting.setEnabled(self.position.currentData() is None)
+        )
+        self._fit_to_control()
+
+    def command(self, at: float = 0.0, when: str | None = None) -> Action:
+        number = None if self.setting.isHidden() else self.setting.value()
+        value = self.position.currentData() or number
+        return Action(control=self.control.currentData(), value=value, at=at, when=when)
+
+    def _fit_to_control(self) -> None:
+        control = simulated_controls().by_id[self.control.currentData()]
+        positions: list[tuple[str, str | None]] = [(one, one) for one in control.positions]
+        if control.kind == "controller":
+            positions = [("manual", None), ("automatic", _AUTOMATIC)]
+        fill_choices(self.position, positions)
+        self.position.setVisible(bool(positions))
+        self.setting.setVisible(control.kind in ("setpoint", "controller"))
+        self.setting.setRange(control.low, control.high)
+        self.setting.setSuffix(f" {control.unit}")

@@ -1,0 +1,160 @@
+"""Composes a scenario, to run or to save, without a text editor."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+from pydantic import ValidationError
+from PySide6.QtWidgets import (
+    QDialogButtonBox,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from npp_console.plant.errors import InputError
+from npp_console.plant.files import replacing
+from npp_console.session.requests import Simulate
+from npp_console.simulator.commands import Command
+from npp_console.simulator.scenario import LONGEST_DURATION, CoreAge, Initial, Scenario
+from npp_console.ui.dialogs import malfunction as fields
+from npp_console.ui.dialogs.forms import FormDialog, choice_box, number_box
+from npp_console.ui.files import ask_for_path
+from npp_console.ui.widgets import plain_label, tool_button
+
+if TYPE_CHECKING:
+    from npp_console.ui.main_window import MainWindow
+
+_KINDS: dict[str, type[fields.CommandFields]] = {
+    "Malfunction": fields.MalfunctionFields,
+    "Sensor fault": fields.SensorFaultFields,
+    "Failed automatic action": fields.FailureFields,
+    "Load change": fields.LoadChangeFields,
+    "Operator action": fields.ActionFields,
+}
+_NOISES = (("None", 0.0), ("1 %", 0.01), ("3 %", 0.03), ("5 %", 0.05), ("Plant-like", "plant-like"))
+_USUAL_START = 120
+_LARGEST_SEED = 999_999
+
+
+class Happening(QFrame):
+    """One command of the scenario, and when it acts."""
+
+    def __init__(self, kind: str) -> None:
+        super().__init__(frameShape=QFrame.Shape.StyledPanel)
+        self.kind, self.fields = kind, _KINDS[kind]()
+        self.at = number_box(0, LONGEST_DURATION, _USUAL_START, "s")
+        self.at.setPrefix("at ")
+        self.when = QLineEdit(
+            placeholderText="Optional: then wait for a condition, such as TAG < 13"
+        )
+        self.remove = tool_button("Remove", "", self.hide)
+        grid = QGridLayout(self)
+        heading = plain_label(kind, "heading")
+        heading.setMinimumWidth(24 * self.fontMetrics().averageCharWidth())
+        for column, part in enumerate((heading, self.at, self.when, self.remove)):
+            grid.addWidget(part, 0, column)
+        grid.addWidget(self.fields, 1, 0, 1, 4)
+
+    def command(self, duration: float) -> Command:
+        if self.at.value() >= duration:
+            raise InputError(f"{self.kind}: it would come after the run has ended.")
+        try:
+            return self.fields.command(self.at.value(), self.when.text().strip() or None)
+        except ValidationError as error:
+            reason = error.errors()[0]["msg"].removeprefix("Value error, ")
+            raise InputError(f"{self.kind}: {reason}") from error
+
+
+class ScenarioDialog(FormDialog):
+    def __init__(self, window: "MainWindow") -> None:
+        introduction = "The built-in three-loop plant is simulated as it plays."
+        super().__init__(window, "New scenario", introduction, "Run")
+        self._window = window
+        self.happenings: list[Happening] = []
+        self.title = QLineEdit("My scenario")
+        self.minutes = number_box(1, LONGEST_DURATION // 60, 15, "min")
+        self.power = number_box(30, 100, 100, "% power")
+        self.core_age = choice_box(
+            (f"{age.capitalize()} core life", age) for age in get_args(CoreAge)
+        )
+        self.core_age.setCurrentIndex(self.core_age.findData(Initial().core_age))
+        self.noise, self.seed = choice_box(_NOISES), number_box(0, _LARGEST_SEED, 1)
+        self.noise.setCurrentIndex(1)
+        self.seed.setPrefix("seed ")
+        self.status = plain_label(wrap=True)
+        self.add_buttons = {kind: QPushButton(f"+ {kind}", autoDefault=False) for kind in _KINDS}
+        self._list = QVBoxLayout()
+        self._arrange()
+        self.add("Malfunction")
+        self.resize(860, 600)
+
+    def add(self, kind: str) -> Happening:
+        happening = Happening(kind)
+        happening.remove.clicked.connect(lambda: self.happenings.remove(happening))
+        self._list.insertWidget(self._list.count() - 1, happening)
+        self.happenings.append(happening)
+        return happening
+
+    def scenario(self) -> Scenario | None:
+        """None if something is amiss, which the dialog then says."""
+        duration = 60 * self.minutes.value()
+        try:
+            commands = [happening.command(duration) for happening in self.happenings]
+        except InputError as error:
+            self.status.setText(f"⚠ {error}")
+            return None
+        self.status.clear()
+        return Scenario(
+            title=self.title.text().strip(),
+            duration=duration,
+            seed=int(self.seed.value()),
+            noise=self.noise.currentData(),
+            initial=Initial(power=self.power.value(), core_age=self.core_age.currentData()),
+        ).with_commands(commands)
+
+    def save(self, path: Path) -> None:
+        if scenario := self.scenario():
+            with replacing(path) as temporary:
+                temporary.write_text(scenario.as_text(), encoding="utf-8")
+            self._window.preferences.remember_file(path, None)
+            self.status.setText(f"Saved {path}")
+
+    def accept(self) -> None:
+        if scenario := self.scenario():
+            super().accept()
+            self._window.begin(Simulate(scenario), "Starting the simulator…")
+
+    def _ask_to_save(self) -> None:
+        if self.scenario():
+            start = self._window.files.folder() / "scenario"
+            ask_for_path(self, "Save the scenario", "Scenario (*.toml)", start, self.save, "toml")
+
+    def _arrange(self) -> None:
+        self.form.addRow("Title", self.title)
+        self.form.addRow("Start at", _row(self.power, self.core_age))
+        self.form.addRow("Length", _row(self.minutes, QWidget()))
+        self.form.addRow("Noise", _row(self.noise, self.seed))
+        for kind, button in self.add_buttons.items():
+            button.clicked.connect(lambda _=False, kind=kind: self.add(kind))
+        sheet = QWidget()
+        sheet.setLayout(self._list)
+        self._list.addStretch()
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(sheet)
+        self.column.insertLayout(2, _row(*self.add_buttons.values()))
+        self.column.insertWidget(3, scroller, 1)
+        self.column.insertWidget(4, self.status)
+        save = self.buttons.addButton("Save…", QDialogButtonBox.ButtonRole.ActionRole)
+        save.clicked.connect(self._ask_to_save)
+
+
+def _row(*widgets: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    for widget in widgets:
+        row.addWidget(widget, 1)
+    return row
