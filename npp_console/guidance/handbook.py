@@ -4,7 +4,7 @@ It is plain data, so a session can send it to the window. Results may run ahead 
 is asked about; nothing after that step is read.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,10 +19,13 @@ from npp_console.guidance.results import (
     AlarmState,
     GuidanceResults,
     Outcome,
+    standing,
 )
-from npp_console.guidance.trees import SafetyStatus, Trees, worst_challenge
+from npp_console.guidance.trees import SafetyStatus as SafetyStatus
+from npp_console.guidance.trees import Trees, worst_challenge
 from npp_console.guidance.wording import Wording
 from npp_console.plant.alarms import Alarm
+from npp_console.plant.arrays import Bools
 from npp_console.plant.definition import Plant
 from npp_console.plant.procedures import AdviceRules, Place, Procedure, place_of
 from npp_console.plant.setpoints import Setpoint
@@ -63,9 +66,15 @@ class EntryStatus:
 class AlarmStatus:
     alarm: Alarm
     state: AlarmState
+    since: float
+    """When it came in or, if it has cleared, when it went."""
     tags: tuple[str, ...]
     suspect_tags: tuple[str, ...]
     """The flagged sensors that it comes from."""
+
+    @property
+    def stands(self) -> bool:
+        return self.state in (AlarmState.NEW, AlarmState.ACKNOWLEDGED)
 
 
 @dataclass(frozen=True)
@@ -182,26 +191,31 @@ class Handbook:
         return Place(procedure.id, later[0].id) if later else None
 
     def safety(
-        self, results: GuidanceResults, step: int, use_flags: bool = True
+        self, results: GuidanceResults, step: int, use_flags: bool = True, units: UnitSystem = "SI"
     ) -> list[SafetyStatus]:
-        return self.trees.statuses(results.checks[step], bool(results.watching[step]), use_flags)
+        statuses = self.trees.statuses(
+            results.checks[step], bool(results.watching[step]), use_flags
+        )
+        return [replace(each, reason=self.wording(units).fill(each.reason)) for each in statuses]
 
     def challenge(
-        self, results: GuidanceResults, step: int, use_flags: bool = True
+        self, results: GuidanceResults, step: int, use_flags: bool = True, units: UnitSystem = "SI"
     ) -> SafetyStatus | None:
-        return worst_challenge(self.safety(results, step, use_flags))
+        return worst_challenge(self.safety(results, step, use_flags, units))
 
     def alarms_at(
         self, results: GuidanceResults, step: int, use_flags: bool = True
     ) -> list[AlarmStatus]:
-        """The listed alarms: those that stand before those that cleared, then by priority."""
+        """The listed alarms: standing before cleared, then by priority, then the newest first."""
         listed = []
         for index in results.alarms[step].nonzero()[0]:
             alarm, state = self.alarms[index], AlarmState(results.alarms[step, index])
             suspects = self.suspects(alarm, results, step) if use_flags else ()
-            listed.append(AlarmStatus(alarm, state, self.checks[alarm.when].tags, suspects))
-        standing = (AlarmState.NEW, AlarmState.ACKNOWLEDGED)
-        return sorted(listed, key=lambda each: (each.state not in standing, each.alarm.priority))
+            changed = _last_change(standing(results.alarms[: step + 1, index])) * self.plant.step
+            listed.append(
+                AlarmStatus(alarm, state, changed, self.checks[alarm.when].tags, suspects)
+            )
+        return sorted(listed, key=lambda each: (not each.stands, each.alarm.priority, -each.since))
 
     def suspects(self, alarm: Alarm, results: GuidanceResults, step: int) -> tuple[str, ...]:
         """The flagged sensors without which the alarm would not stand."""
@@ -229,8 +243,7 @@ class Handbook:
         """What tripped the reactor, for as long as it stays tripped."""
         if not results.tripped[step]:
             return None
-        at_power = (~results.tripped[:step]).nonzero()[0]
-        trip = int(at_power[-1]) + 1 if len(at_power) else 0
+        trip = _last_change(results.tripped[: step + 1])
         if self.signals.first_out:
             causes = self.plant.sensor_by_tag[self.signals.first_out].states
             if 0 < (cause := results.first_out[step]) < len(causes):
@@ -251,3 +264,10 @@ class Handbook:
     ) -> list[LogEntry]:
         """What happened from step `since` to `step`, in order."""
         return log_entries(self, results, since, step, use_flags)
+
+
+def _last_change(series: Bools) -> int:
+    """The step from which the series has had its last value."""
+    differs = series[::-1] != series[-1]
+    back = int(differs.argmax())
+    return len(series) - back if differs[back] else 0

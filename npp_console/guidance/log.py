@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from npp_console.guidance.results import AS_READ, TRUSTING, AlarmState, GuidanceResults, Outcome
+from npp_console.guidance.results import AS_READ, TRUSTING, GuidanceResults, Outcome, standing
 from npp_console.plant.arrays import Bools
 
 if TYPE_CHECKING:
@@ -50,9 +50,7 @@ def log_entries(
         if started:
             add(step, "injection", "Safety injection", 1)
 
-    states = results.alarms[steps]
-    standing = (states == AlarmState.NEW.value) | (states == AlarmState.ACKNOWLEDGED.value)
-    for step, index, raised in _changes(standing, since):
+    for step, index, raised in _changes(standing(results.alarms[steps]), since):
         alarm = handbook.alarms[index]
         suspects = handbook.suspects(alarm, results, step) if raised and use_flags else ()
         source = f" (from flagged {', '.join(suspects)})" if suspects else ""

@@ -31,6 +31,12 @@ class AlarmState(IntEnum):
     NEW = 4
 
 
+def standing(states: Ints) -> Bools:
+    """Where an alarm's condition holds, acknowledged or not."""
+    stands: Bools = (states == AlarmState.NEW.value) | (states == AlarmState.ACKNOWLEDGED.value)
+    return stands
+
+
 @dataclass(frozen=True)
 class Observations:
     """A block of one run, on the plant's step. Every array starts with time."""

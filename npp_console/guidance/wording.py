@@ -31,7 +31,9 @@ class Wording:
     def _limit(self, value: float, unit: str) -> str:
         shown, symbol = self._converted(value, unit)
         number = _rounded(shown)
-        return f"{number.rstrip('0').rstrip('.') if '.' in number else number}\N{NO-BREAK SPACE}{symbol}"
+        if "." in number:
+            number = number.rstrip("0").rstrip(".")
+        return f"{number}\N{NO-BREAK SPACE}{symbol}"
 
     def _converted(self, value: float, unit: str) -> tuple[float, str]:
         if own := self.plant_units.get(unit):
