@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from npp_console.ui import importing
+from npp_console.ui import guidance, importing
 
 if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
@@ -10,4 +10,5 @@ if TYPE_CHECKING:
 
 def install_extensions(window: "MainWindow") -> None:
     """Order matters: the first panel added to a place is the one in front."""
+    guidance.install(window)
     importing.install(window)
