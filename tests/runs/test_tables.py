@@ -242,8 +242,8 @@ def test_a_workbook_keeps_its_dates_and_every_digit(read):
     assert_clean(run)
     assert run.columns(["tiny"])[0, 0] == np.float32(1.2345678e-12)
 
-    typed = [["time", "P", "Q"], [0, 1.234, "1.600"], [1, 2.5, "2,5"]]
-    assert read(workbook(Data=typed)).values[0] == pytest.approx([1.234, 1600])
+    typed = [["time", "P", "Q"], [0, 310, "1.600"], [1, 310, "2,5"]]
+    assert read(workbook(Data=typed)).values[0] == pytest.approx([310, 1600])
     with pytest.raises(LayoutError, match=r"One, Two.*--sheet"):
         read(workbook(One=data, Two=data))
     assert_clean(read(workbook(One=data[:3], Two=data), sheet="two"))

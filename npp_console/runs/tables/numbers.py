@@ -26,7 +26,7 @@ def decimal_mark(cells: pl.Series, separator: str) -> DecimalMark:
     with_comma = cells.filter(cells.str.contains(",", literal=True))
     if with_comma.is_empty():
         return "point"
-    with_point = cells.filter(cells.str.contains(r"\.[^e]*$"))
+    with_point = cells.filter(cells.str.contains(".", literal=True))
     every = 1 + len(with_comma) // _CELLS_JUDGED
     cells = _plain(pl.concat([with_comma.gather_every(every), with_point.gather_every(every)]))
     point, comma = cells.str.contains(_WITH_POINT), cells.str.contains(_WITH_COMMA)

@@ -69,15 +69,12 @@ def workbook_text(path: Path, sheet: str | None) -> bytes:
         raise InputError("it is not an Excel workbook, or is damaged or locked.") from error
     # As text, numbers come rounded to nine decimals; as numbers, dates come as day counts.
     cells = [
-        _unmistakable(exact).zip_with(~text.str.contains(":") & exact.is_not_null(), text)
+        exact.cast(pl.String).zip_with(
+            (text.cast(pl.Float64, strict=False) != exact).fill_null(False), text
+        )
         for text, exact in zip(words, numbers[name], strict=True)
     ]
     return as_utf8(pl.DataFrame(cells).write_csv(include_header=False, separator="\t").encode())
-
-
-def _unmistakable(numbers: pl.Series) -> pl.Series:
-    """With an exponent, a point stays a decimal point among cells typed with decimal commas."""
-    return numbers.cast(pl.String).str.strip_suffix(".0").str.replace(r"(\.\d+)$", "${1}e0")
 
 
 def database_text(path: Path, table: str | None) -> bytes:
