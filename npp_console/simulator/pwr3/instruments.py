@@ -14,6 +14,7 @@ from npp_console.simulator.pwr3.unit import Unit
 
 THERMOWELL_SECONDS = 2.0
 STARTUP_RATE_SECONDS = 4.0
+LOWEST_FLUX = 1e-10  # of rated: below the intermediate range there is no start-up rate
 # Feedwater's enthalpy in kJ/kg against its temperature.
 FEED_TEMPERATURE = ([135.0, 425.0, 637.0, 855.0, 976.0, 1086.0], [30, 100, 150, 200, 226.7, 250])
 
@@ -43,7 +44,7 @@ class Instruments:
     def _read_reactor(self, unit: Unit) -> None:
         shown, core, signals = self.truth, unit.core, unit.signals
         shown["POWER"] = shown["FLUX_IR"] = 100.0 * core.power
-        decades = np.log10(core.power)
+        decades = np.log10(np.maximum(core.power, LOWEST_FLUX))
         rate = 60.0 * (decades - self._decades)
         self._decades = decades
         self._startup_rate = lagged(self._startup_rate, rate, STARTUP_RATE_SECONDS)

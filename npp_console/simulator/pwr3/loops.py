@@ -103,11 +103,14 @@ class Loops:
         heat -= drawn * (saturated.liquid_enthalpy + saturated.latent_heat - enthalpy)
         mass_in -= drawn
 
-        # Mass gained anywhere is shared out among the nodes, and so is the enthalpy that it bears.
+        # Nodes that gained more than their share of mass pass it on to those that gained less.
         gained = total(mass_in)
-        shared = total(enthalpy * (mass_in - MASS_SHARES * gained))
+        surplus = mass_in - MASS_SHARES * gained
+        given = positive(surplus)
+        passed_on = total(given * enthalpy) / (total(given) + 1e-12)
+        heat += (given - surplus) * (passed_on - enthalpy)
         self.mass = self.mass + gained * self._step
-        enthalpy += (heat / MASS_SHARES + shared) * (self._step / self.mass)
+        enthalpy += heat / MASS_SHARES * (self._step / self.mass)
 
     def measure_fill(self, state: Fluid) -> None:
         water = (1.0 - state.quality[:NODE_COUNT]) * state.liquid_volume[:NODE_COUNT]

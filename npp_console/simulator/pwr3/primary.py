@@ -27,7 +27,7 @@ UNCOVERING_BAND = 0.2
 WATER_HEAD = 0.03  # MPa over a covered break
 SEAL_LEAK_AREA = 0.2  # cm² a pump, when its seals lose all cooling
 TUBE_FLOW = 36.0 / 8.9**0.5  # kg/s through one severed tube, per root of MPa
-LEAST_MASS = 4000.0  # kg, at which steam stops leaving
+LARGEST_DRAW = 0.7  # of a node, in one step
 
 
 class Makeup(NamedTuple):
@@ -119,7 +119,10 @@ class Primary:
             self._outside,
         )
         steam = total(self._areas - wet_area) * steam_flux(self.pressure, self._outside)
-        steam *= share(self.loops.mass * (1 / LEAST_MASS) - 1.0)
+        # The very largest breaks could otherwise take more in one step than there is.
+        node_rates = loops.MASS_SHARES * (self.loops.mass * (LARGEST_DRAW / self._step))
+        lost = np.minimum(lost, node_rates[LEGS])
+        steam = np.minimum(steam, total(node_rates * state.quality[:NODE_COUNT]))
         steam_enthalpy = self.saturated.liquid_enthalpy + self.saturated.latent_heat
         self.break_flow = total(lost) + steam
         self.break_energy = total(lost * enthalpy[LEGS]) + steam * steam_enthalpy

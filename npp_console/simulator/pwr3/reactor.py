@@ -29,7 +29,7 @@ DECAY_HEAT_SHARES = np.array([0.0162, 0.0216, 0.0117, 0.0095, 0.0066])[:, None]
 DECAY_RATES = np.array([0.0124, 0.0305, 0.111, 0.301, 1.14, 3.01, 0.2, 0.015, 1e-3, 1e-4, 2e-6])
 ALL_DELAYED_PCM = float(DELAYED_PCM.sum())
 PROMPT_HEAT_SHARE = 1.0 - float(DECAY_HEAT_SHARES.sum())
-NEUTRON_SOURCE = 1e-6  # pcm of rated power: holds a tripped core near 1e-10
+NEUTRON_SOURCE = 1e-7  # holds a tripped core just below the intermediate range
 HIGHEST_REACTIVITY = 0.8 * ALL_DELAYED_PCM
 
 FUEL_CONDUCTANCE = 8130.0  # kW/K, for a mean fuel temperature of 650 °C
@@ -48,7 +48,7 @@ FALL_SECONDS = 2.2
 TOP_SPEED = 72 / 60  # steps/s
 MANUAL_SPEED = 48 / 60
 # Temperature error in K against steps/s: a dead band, 8 steps a minute, then up to the top speed.
-SPEED_PROGRAM = ([0.6, 0.8, 1.7, 2.8], [0.0, 8 / 60, 8 / 60, TOP_SPEED])
+SPEED_PROGRAM = ([0.6, 0.8, 1.1, 2.8], [0.0, 8 / 60, 8 / 60, TOP_SPEED])
 MISMATCH_GAIN = 0.15  # K for each per cent that power has lately moved away from load
 MISMATCH_SECONDS = 40.0
 

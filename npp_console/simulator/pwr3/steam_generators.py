@@ -21,7 +21,7 @@ RATED_STEAM_FLOW = 516.0  # kg/s each
 INLET_EFFECTIVENESS = 3.91  # kW/K per kg/s
 TUBE_CONDUCTANCE = 15000.0  # kW/K
 TUBES_COVERED = 22.0  # m³ of water that wets the whole bundle
-REVERSE_HEAT_SHARE = 0.005  # a generator hotter than its tubes stratifies and gives little back
+REVERSE_HEAT_SHARE = 0.001  # a generator hotter than its tubes stratifies and gives little back
 
 RATED_SWELL = 30.0  # m³ of bubbles under the surface
 RATED_STEAM_VOLUME_FLOW = 15.1  # m³/s
