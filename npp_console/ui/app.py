@@ -3,15 +3,34 @@
 import gc
 import signal
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from npp_console.session.client import SessionClient
+
+if TYPE_CHECKING:
+    from npp_console.ui.main_window import MainWindow
 
 _FIRST_SAMPLE_SPEED = 10
 
 
 def run_console(file: Path | None = None, plant: str | None = None, follow: bool = False) -> int:
+    window = start_console(file, plant, follow)
+    window.errors.catch_uncaught()
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+
+    from PySide6.QtWidgets import QApplication
+
+    return QApplication.exec()
+
+
+def start_console(
+    file: Path | None, plant: str | None = None, follow: bool = False
+) -> "MainWindow":
+    """Show the window, playing `file` or else the first sample."""
     # The worker starts up on one core while Qt is imported on the other.
     client = SessionClient()
+    # What is made here lives to the end: searching it for garbage would only cost time and frames.
+    gc.disable()
 
     from PySide6.QtWidgets import QApplication
 
@@ -20,17 +39,16 @@ def run_console(file: Path | None = None, plant: str | None = None, follow: bool
     from npp_console.ui.preferences import Preferences
     from npp_console.ui.style import prepare_application
 
-    application = QApplication(["npp-console"])
+    application = QApplication.instance() or QApplication(["npp-console"])
+    assert isinstance(application, QApplication)
     prepare_application(application)
     window = MainWindow(client, Preferences())
-    window.errors.catch_uncaught()
     window.plant = plant
     window.open(file or FIRST_SAMPLE, plant if file else None, follow)
     if file is None:
         window.view.set_speed(_FIRST_SAMPLE_SPEED)
         window.show_panel("samples")
     window.show()
-    signal.signal(signal.SIGINT, lambda *_: window.close())
-    # Modules and widgets live to the end; searching them for garbage would only drop frames.
     gc.freeze()
-    return application.exec()
+    gc.enable()
+    return window

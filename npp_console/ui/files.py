@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt, QThreadPool
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from npp_console.plant.catalog import load_plant
@@ -52,8 +53,11 @@ def ask_for_path(
     return dialog
 
 
-class Files:
+class Files(QObject):
     def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._savers = QThreadPool(self)
+        window.closing.connect(self._savers.waitForDone)
         self._window, self._view, self._preferences = window, window.view, window.preferences
         self._view.noticed.connect(self._hear)
 
@@ -103,10 +107,7 @@ class Files:
             self._view.client.export(path, self._view.time, self._view.units.name)
             self._window.notice.tell(f"Writing {path.name}…")
             return
-        with replacing(path) as temporary:
-            if not self._window.grab().save(str(temporary), "PNG", 85):
-                raise InputError(f"Cannot write {path}.")
-        self._hear(Exported(path))
+        self._savers.start(partial(self._save_picture, self._window.grab().toImage(), path))
 
     def list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -127,6 +128,16 @@ class Files:
             item.setChecked(folder == self._window.plant)
         menu.addSeparator()
         menu.addAction("Your own plant…", self.ask_for_plant)
+
+    def _save_picture(self, picture: QImage, path: Path) -> None:
+        """On a thread, since compressing it would hold up the window."""
+        try:
+            with replacing(path) as temporary:
+                if not picture.save(str(temporary)):
+                    raise InputError(f"Cannot write {path}.")
+            self._view.noticed.emit(Exported(path))
+        except InputError as error:
+            self._view.noticed.emit(Problem(str(error)))
 
     def _ask(self, title: str, then: Callable[[Path], object]) -> None:
         ask_for_path(self._window, title, _RUNS, self.folder(), then)

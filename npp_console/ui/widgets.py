@@ -2,15 +2,17 @@
 
 import html
 from collections.abc import Callable
+from functools import cache
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 
+_ELIDE = Qt.TextElideMode.ElideRight
 _ROLE_FONTS = {"title": (1.45, True), "heading": (1.05, True), "caption": (0.85, True)}
 
 
@@ -71,15 +73,23 @@ def clock(seconds: float) -> str:
     return f"−{text}" if seconds <= -1 else text
 
 
+@cache
+def solid_pen(colour: str) -> QPen:
+    return QPen(QColor(colour))
+
+
 def draw_text(
     painter: QPainter, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = LEFT
 ) -> float:
     """Draw one line, ending in an ellipsis if it is too long, and return its width."""
     metrics = painter.fontMetrics()
-    fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-    painter.setPen(QColor(colour))
-    painter.drawText(box, align | Qt.TextFlag.TextSingleLine, fitted)
-    return metrics.horizontalAdvance(fitted)
+    width = metrics.horizontalAdvance(text)
+    if width > box.width() or "\n" in text:
+        text = metrics.elidedText(" ".join(text.splitlines()), _ELIDE, int(box.width()))
+        width = metrics.horizontalAdvance(text)
+    painter.setPen(solid_pen(colour))
+    painter.drawText(box, align.value, text)
+    return width
 
 
 class ElidedLabel(QLabel):

@@ -31,14 +31,16 @@ class Wording:
         if handbook and guidance and not (verdict and verdict.foreign):
             self._advice = handbook.advice(guidance, view.step)
             self._challenge = handbook.challenge(guidance, view.step, use_flags=view.advised)
-            if view.advised and (trip := handbook.time_to_trip(guidance, view.step)):
+            if not view.restrictions.hide_adviser and (
+                trip := handbook.time_to_trip(guidance, view.step)
+            ):
                 self._forecast = f"Trip in about {_roughly(trip.seconds)}: {trip.name}"
 
     def procedure(self) -> str | None:
         """The procedure that the first card names."""
         if self._challenge and self._challenge.governs:
             return self._challenge.procedure
-        if not (self._advice and self._view.advised):
+        if self._advice is None or self._view.restrictions.hide_adviser:
             return None
         named = self._advice.procedures or (self._advice.side,)
         return named[0].id if named[0] else None
@@ -102,8 +104,8 @@ class Wording:
             return self._void("No advice", "These are not this plant's readings", hint)
         if self._challenge and self._challenge.governs:
             return self._path_card(self._challenge)
-        if verdict is None:
-            return self._unadvised()
+        if self._view.restrictions.hide_adviser:
+            return self._adviser_off()
         if advice and advice.procedures:
             now, *later = advice.procedures
             emergency = advice.tripped or advice.injection or advice.required
@@ -124,6 +126,9 @@ class Wording:
             lines = (f"A controller may be reading {', '.join(advice.side_tags)}", self._forecast)
             title = f"{advice.side.id}  {advice.side.title}"
             return Card(_ADVICE, title, lines, theme.caution, solid=True, symbol=Symbol.ACT)
+        if verdict is None:
+            lines = ("No trained model goes with it, so nothing is diagnosed.",)
+            return Card("Trends only", self._history.info.title, lines)
         return self._without_procedure(verdict)
 
     def _entry(self, procedure: str) -> str:
@@ -147,10 +152,7 @@ class Wording:
             return Card(_ADVICE, "Watch the plant", lines, tone, symbol=Symbol.WAIT)
         return Card(_ADVICE, "No procedure needed", symbol=Symbol.CALM)
 
-    def _unadvised(self) -> Card:
-        if self._history.model is None:
-            lines = ("This table is not tied to a trained plant, so nothing is diagnosed.",)
-            return Card("Trends only", self._history.info.title, lines)
+    def _adviser_off(self) -> Card:
         state = self._plant_state()
         lines = ("Diagnose from the instruments and the procedures.",)
         tone = self._theme.warning if state else None
@@ -163,7 +165,8 @@ class Wording:
         if advice and advice.tripped:
             return "Reactor tripped"
         # Seeing that a trip is required is the trainee's job.
-        return "Trip required" if advice and advice.required and self._view.advised else ""
+        told = not self._view.restrictions.hide_adviser
+        return "Trip required" if advice and advice.required and told else ""
 
     def _verdict_card(self, verdict: Verdict) -> Card:
         theme, confidence = self._theme, per_cent(verdict.confidence)

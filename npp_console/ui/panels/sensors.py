@@ -12,7 +12,7 @@ from npp_console.ui.view_model import ViewModel
 
 
 class SensorPanel(Panel):
-    interval = 0.25
+    interval = 0.33
 
     def __init__(self, view: ViewModel) -> None:
         super().__init__(view)
@@ -28,7 +28,7 @@ class SensorPanel(Panel):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.setMinimumSize(170, 60)
         column = QVBoxLayout(self)
-        column.setContentsMargins(6, 6, 2, 2)
+        column.setContentsMargins(6, 2, 6, 2)
         column.addWidget(self.search)
         column.addWidget(self.list)
         self.search.textChanged.connect(self._search_again)

@@ -29,7 +29,7 @@ _GAP = 7
 _LEAST_LINES = 4
 _ZOOM_PER_NOTCH = 0.8
 _NOTCH = 120
-_PIXELS_PER_TIME_TICK = 85
+_PIXELS_PER_TIME_TICK = 80
 
 
 class Chart(QAbstractScrollArea):
@@ -52,17 +52,21 @@ class Chart(QAbstractScrollArea):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def show_sheet(self, sheet: Sheet, with_legend: bool) -> None:
+        rescaled = [strip.axis for strip in sheet.strips] != [one.axis for one in self.sheet.strips]
         self.sheet = sheet
-        self._lay_out()
-        changed = self.viewport().rect()
-        if not with_legend:
-            changed.setRight(int(self.plot_area().right()) + 2)
+        changed, area = self.viewport().rect(), self.plot_area()
+        if with_legend or rescaled:
+            self._lay_out()
+        else:
+            changed.setLeft(int(area.left()) - 1)
+            changed.setRight(int(area.right()) + 2)
         self.viewport().update(changed)
 
     def plot_area(self) -> QRectF:
         line = self._line_height()
-        legend = min(max(0.27 * self.viewport().width(), 14.5 * line), 19 * line)
-        return QRectF(self.viewport().rect()).adjusted(3.3 * line, line + 4, -legend, -line - 4)
+        legend = round(min(max(0.29 * self.viewport().width(), 15.5 * line), 19 * line))
+        scale = round(3.3 * line)
+        return QRectF(self.viewport().rect()).adjusted(scale, line + 4, -legend, -line - 4)
 
     def strip_box(self, index: int) -> QRectF:
         area = self.plot_area()
@@ -89,7 +93,7 @@ class Chart(QAbstractScrollArea):
                 return
             grid_times = self.sheet.axis.ticks(area.width() / _PIXELS_PER_TIME_TICK)
             painter.setClipRect(QRectF(0, area.top() - 1, self.width(), area.height() + 3))
-            self._draw_strips(painter, grid_times, event.rect().right() > area.right() + 3)
+            self._draw_strips(painter, grid_times, event.rect().width() > area.width() + 6)
             painter.setClipping(False)
             painter.setFont(scaled_font(self.font(), 0.88))
             for time in grid_times:
@@ -203,6 +207,7 @@ class Chart(QAbstractScrollArea):
             if box.intersects(area):
                 strips.draw_plot(strip, box, grid_times)
                 if with_legend:
+                    strips.draw_scale(strip, box)
                     strips.draw_legend(strip, self._legend_box(box.top(), box.height()))
 
     def _legend_box(self, top: float, height: float) -> QRectF:
@@ -212,7 +217,7 @@ class Chart(QAbstractScrollArea):
     def _label_box(self, painter: QPainter, time: float, text: str, top: float) -> QRectF:
         width = painter.fontMetrics().horizontalAdvance(text) + 8
         left = min(self.x_of(time) - width / 2, self.plot_area().right() - width)
-        return QRectF(left, top, width, self._line_height())
+        return QRectF(max(left, self.plot_area().left()), top, width, self._line_height())
 
     def _draw_upright(self, painter: QPainter, time: float, colour: str, stroke: Stroke) -> None:
         area, x = self.plot_area(), self.x_of(time)
@@ -227,7 +232,7 @@ class Chart(QAbstractScrollArea):
             self._draw_upright(painter, mark.time, mark.tone.ink, Stroke.DOTTED)
             x, width = self.x_of(mark.time), painter.fontMetrics().horizontalAdvance(mark.label) + 9
             label = QRectF(min(x, free_until - width), 2, width, self._line_height() - 1)
-            if label.right() >= x - 1 and label.left() >= 0:
+            if label.right() >= x - 1 and label.left() >= area.left():
                 painter.fillRect(label, QColor(mark.tone.wash))
                 draw_text(painter, label, mark.label, mark.tone.ink, CENTRE)
                 free_until = label.left() - 3

@@ -6,7 +6,7 @@ from npp_console.plant.definition import Sensor
 from npp_console.plant.trend_presets import Lanes
 from npp_console.session.history import SourceInfo
 
-MOST_PER_LANE = 6
+MOST_PER_LANE = 9
 MOST_LANES = 40
 
 

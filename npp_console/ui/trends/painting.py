@@ -3,17 +3,19 @@
 pyqtgraph builds the paths, but its scene of items is left out: it took four times as long a frame.
 """
 
+from functools import cache, lru_cache
+
 import numpy as np
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
 
 from npp_console.ui.theme import Theme
-from npp_console.ui.trends.scales import TimeAxis
+from npp_console.ui.trends.scales import TimeAxis, ValueAxis
 from npp_console.ui.trends.sheet import Readout, Strip, Stroke, Trace
-from npp_console.ui.widgets import RIGHT, draw_text, scaled_font
+from npp_console.ui.widgets import CENTRE, RIGHT, draw_text, scaled_font
 
-_FAINT_ALPHA = 95
+_FAINT_ALPHA = 70
 _DASHES = {Stroke.DASHED: [6.0, 4.0], Stroke.DOTTED: [2.0, 3.0]}
 _MARKERS = (
     ((-3, -3), (3, -3), (3, 3), (-3, 3)),
@@ -25,8 +27,12 @@ _MARKERS = (
 )
 _MARKER_SPACING = 16
 _SWATCH_WIDTH = 20
+_SMOOTH = QPainter.RenderHint.Antialiasing
+
+_value_ticks = lru_cache(maxsize=256)(ValueAxis.ticks)
 
 
+@cache
 def hairline(colour: str, stroke: Stroke = Stroke.BOLD) -> QPen:
     """One device pixel wide: the only pen that Qt draws both smoothly and quickly."""
     shade = QColor(colour)
@@ -36,6 +42,13 @@ def hairline(colour: str, stroke: Stroke = Stroke.BOLD) -> QPen:
     if stroke in _DASHES:
         pen.setDashPattern(_DASHES[stroke])
     return pen
+
+
+@cache
+def _marker_shape(marker: int) -> QPainterPath:
+    shape = QPainterPath()
+    shape.addPolygon([QPointF(*corner) for corner in _MARKERS[marker % len(_MARKERS)]])
+    return shape
 
 
 class StripPainter:
@@ -53,14 +66,23 @@ class StripPainter:
         self._draw_grid(strip, box, grid_times)
         painter.save()
         painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
-        self._draw_limits(strip, box)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for trace in sorted(strip.traces, key=lambda trace: trace.stroke.value):
             self._draw_trace(trace, strip, box)
+        painter.setRenderHint(_SMOOTH, False)
+        self._draw_limits(strip, box)
         if strip.rescaled:
-            corner = QRectF(box.left() + 5, box.top(), box.width(), self._line)
-            draw_text(painter, corner, "rescaled", self._theme.accent.ink)
+            corner = QRectF(box.left(), box.top(), box.width() - 5, self._line)
+            draw_text(painter, corner, "rescaled", self._theme.accent.ink, RIGHT)
         painter.restore()
+
+    def draw_scale(self, strip: Strip, box: QRectF) -> None:
+        colour = self._theme.accent.ink if strip.rescaled else self._theme.muted
+        half = self._line / 2
+        self._painter.setFont(self._small)
+        for y, label in self._ticks(strip, box):
+            middle = min(max(y, box.top() + half - 2), box.bottom() - half + 2)
+            label_box = QRectF(0, middle - half, box.left() - 5, self._line)
+            draw_text(self._painter, label_box, label, colour, RIGHT)
 
     def draw_legend(self, strip: Strip, box: QRectF) -> None:
         painter, theme = self._painter, self._theme
@@ -73,18 +95,15 @@ class StripPainter:
             line.translate(0, self._line)
             self._draw_readout(readout, line)
 
+    def _ticks(self, strip: Strip, box: QRectF) -> list[tuple[float, str]]:
+        ticks = _value_ticks(strip.axis, min(6, box.height() / (1.6 * self._line)))
+        return [(box.bottom() - share * box.height(), label) for share, label in ticks]
+
     def _draw_grid(self, strip: Strip, box: QRectF, grid_times: list[float]) -> None:
         painter, theme = self._painter, self._theme
         columns = [box.left() + self._time.share(time) * box.width() for time in grid_times]
         lines = [QLineF(x, box.top(), x, box.bottom()) for x in columns]
-        colour = theme.accent.ink if strip.rescaled else theme.muted
-        half = self._line / 2
-        for share, label in strip.axis.ticks(min(6, box.height() / (1.4 * self._line))):
-            y = box.bottom() - share * box.height()
-            lines.append(QLineF(box.left(), y, box.right(), y))
-            middle = min(max(y, box.top() + half - 2), box.bottom() - half + 2)
-            label_box = QRectF(0, middle - half, box.left() - 5, self._line)
-            draw_text(painter, label_box, label, colour, RIGHT)
+        lines += [QLineF(box.left(), y, box.right(), y) for y, _ in self._ticks(strip, box)]
         painter.setPen(hairline(theme.grid))
         painter.drawLines(lines)
         painter.setPen(hairline(theme.border))
@@ -102,21 +121,27 @@ class StripPainter:
             top = y if y + self._line < box.bottom() else y - self._line
             if all(abs(top - other) >= self._line - 3 for other in labelled):
                 labelled.append(top)
-                label_box = QRectF(box.left(), top, box.width() - 5, self._line)
-                draw_text(self._painter, label_box, limit.label, self._theme.muted, RIGHT)
+                width = self._painter.fontMetrics().horizontalAdvance(limit.label) + 6
+                label_box = QRectF(box.left() + 2, top + 1, width, self._line - 2)
+                self._painter.fillRect(label_box, QColor(self._theme.surface))
+                draw_text(self._painter, label_box, limit.label, self._theme.muted, CENTRE)
 
     def _draw_trace(self, trace: Trace, strip: Strip, box: QRectF) -> None:
         x = box.left() + self._time.share(trace.time) * box.width()
         # Far outside the strip a line only costs time.
-        y = box.bottom() - np.clip(strip.axis.share(trace.values), -5, 6) * box.height()
+        y = box.bottom() - strip.axis.share(trace.values).clip(-5, 6) * box.height()
         known = np.isfinite(y)
         if not known.any():
             return
         painter, whole = self._painter, bool(known.all())
         path = arrayToQPath(x, y, connect="all" if whole else "finite", finiteCheck=not whole)
         painter.setPen(hairline(trace.colour, trace.stroke))
+        # A trace that fills a band gains nothing from being smoothed or thickened.
+        fine = trace.stroke is not Stroke.FAINT and np.abs(y[1:] - y[:-1]).sum() < 3 * box.width()
+        fine |= not whole or len(x) < box.width() / 4
+        painter.setRenderHint(_SMOOTH, bool(fine))
         painter.drawPath(path)
-        if trace.stroke in (Stroke.BOLD, Stroke.DASHED):
+        if fine and trace.stroke in (Stroke.BOLD, Stroke.DASHED):
             # Drawing it again a little aside thickens it ten times faster than a wide pen does.
             for copy in range(1, round(self._pixel_ratio) + 1):
                 shift = 0.7 * copy / self._pixel_ratio
@@ -126,29 +151,26 @@ class StripPainter:
             for lone in np.flatnonzero(known & ~padded[:-2] & ~padded[2:]):
                 painter.fillRect(QRectF(x[lone] - 1, y[lone] - 1, 2.5, 2.5), QColor(trace.colour))
         if trace.marker is not None:
-            index = np.searchsorted(x, x[-1] - trace.marker * _MARKER_SPACING)
+            index = x.searchsorted(x[-1] - trace.marker * _MARKER_SPACING)
             if known[index]:
                 self._draw_marker(QPointF(x[index], y[index]), trace.marker, trace.colour)
 
     def _draw_marker(self, centre: QPointF, marker: int, colour: str) -> None:
-        self._painter.setPen(Qt.PenStyle.NoPen)
-        self._painter.setBrush(QColor(colour))
-        outline = _MARKERS[marker % len(_MARKERS)]
-        self._painter.drawPolygon([centre + QPointF(*corner) for corner in outline])
-        self._painter.setBrush(Qt.BrushStyle.NoBrush)
+        self._painter.setRenderHint(_SMOOTH)
+        self._painter.fillPath(_marker_shape(marker).translated(centre), hairline(colour).brush())
 
     def _draw_readout(self, readout: Readout, line: QRectF) -> None:
         painter, theme = self._painter, self._theme
         if readout.suspect:
             painter.fillRect(line.adjusted(-3, 0, 3, 0), QColor(theme.suspect.wash))
         middle = line.center().y()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHint(_SMOOTH)
         painter.setPen(hairline(readout.colour, readout.stroke))
         for y in (middle - 0.3, middle + 0.3):
             painter.drawLine(QLineF(line.left(), y, line.left() + _SWATCH_WIDTH - 4, y))
         if readout.marker is not None:
             self._draw_marker(QPointF(line.left() + 8, middle), readout.marker, readout.colour)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setRenderHint(_SMOOTH, False)
 
         rest = line.adjusted(_SWATCH_WIDTH, 0, 0, 0)
         quiet = theme.suspect.ink if readout.suspect else theme.muted

@@ -24,7 +24,7 @@ from npp_console.ui.trends.tools import TrendTools
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import plain_caption
 
-_READOUT_SECONDS = 0.25
+_READOUT_SECONDS = 0.33
 
 
 class TrendsPanel(Panel):
@@ -98,15 +98,18 @@ class TrendsPanel(Panel):
         lanes = self._choice.lanes()
         if self._choice.name == AUTOMATIC:
             lanes = lanes[: self.chart.strips_that_fit([self._rows(lane) for lane in lanes])]
-        due = monotonic() - self._read_out_at >= _READOUT_SECONDS
+        due = view.take_turn(monotonic() - self._read_out_at >= _READOUT_SECONDS)
         # At a walking pace every step is read out, or the last one drawn might never be.
         slow = view.speed * _READOUT_SECONDS <= history.info.step
         with_readouts = view.urgent or not view.playing or slow or due or lanes != self.lanes
         if with_readouts:
             self._read_out_at = monotonic()
+        axis, points = view.timeline.axis(view.time), int(self.chart.plot_area().width())
+        if not with_readouts and (view.time - self.chart.sheet.now) * points < axis.span:
+            # Less than a pixel of news.
+            return
         self.lanes = lanes
         self._makers = {lane: self._maker(history, lane) for lane in lanes}
-        axis, points = view.timeline.axis(view.time), int(self.chart.plot_area().width())
         strips = [self._makers[lane].strip(axis, max(points, 100), with_readouts) for lane in lanes]
         self.chart.show_sheet(
             Sheet(axis, view.time, strips, self._marks.until_now()), with_readouts

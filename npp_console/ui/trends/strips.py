@@ -116,7 +116,8 @@ class StripMaker:
             wanted.append((kind, self._view.theme.suspect.ink, Stroke.DASHED))
         traces = []
         for kind, colour, stroke in wanted:
-            time, values = series.points(kind, steps, points)
+            detail = points // 2 if stroke is Stroke.FAINT else points
+            time, values = series.points(kind, steps, detail)
             if kind != "stand-in" or not np.isnan(values).all():
                 marker = self._marker(index) if stroke is Stroke.BOLD else None
                 shown = self._view.units.convert(series.sensor, values)
