@@ -11,6 +11,8 @@ from npp_console.cli.drill import drill
 from npp_console.cli.evaluate import evaluate
 from npp_console.cli.follow import follow
 from npp_console.cli.report import report
+from npp_console.cli.simulate import dataset, simulate
+from npp_console.cli.study import study
 from npp_console.cli.train import train
 from npp_console.plant.errors import InputError
 
@@ -28,9 +30,12 @@ app.command(OPEN)(open_console)
 app.command("diagnose")(diagnose)
 app.command("report")(report)
 app.command("follow")(follow)
+app.command("simulate")(simulate)
+app.command("dataset")(dataset)
 app.add_typer(drill, name="drill")
 app.command("train")(train)
 app.command("evaluate")(evaluate)
+app.command("study")(study)
 
 
 def _print_version(wanted: bool) -> None:

@@ -77,7 +77,7 @@ class Damage:
                 if grown < 1.0:
                     growing.add(plant)
         if self._changing:
-            np.minimum(defects.values, defects.limits, out=defects.values)
+            defects.commit()
         self._changing = growing
 
     def distort(self, truth: Floats, now: int) -> Floats:

@@ -38,7 +38,7 @@ class _Watch:
         met = outputs[self._plants, 0, self._outputs] == TRUE
         met &= self.waiting & (self._earliest <= time)
         self.waiting = self.waiting & ~met
-        return [self._orders[number] for number in np.flatnonzero(met)]
+        return [self._orders[number] for number in met.nonzero()[0].tolist()]
 
 
 class Script:
@@ -56,7 +56,7 @@ class Script:
                 self._enqueue(order, max(order[1].at, now))
 
     def due(self, time: int, values: Floats) -> list[Order]:
-        """`values` is plants × 1 × the conditions' inputs. Ties keep the order they were given in."""
+        """`values` is plants × 1 × the conditions' inputs. Ties keep their order."""
         for watch in self._watches:
             for order in watch.triggered(time, values):
                 self._enqueue(order, time)

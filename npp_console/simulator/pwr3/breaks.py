@@ -14,12 +14,13 @@ _BERNOULLI = DISCHARGE_COEFFICIENT * 1e-4 * (2 * 1e6) ** 0.5  # for cm² and MPa
 def water_flux(
     pressure: Floats, vapour_pressure: Floats, volume: Floats | float, outside: Floats
 ) -> Floats:
-    """kg/s per cm² of subcooled or saturated water: Bernoulli's law to the throat, where it flashes.
+    """kg/s per cm² of water: Bernoulli's law as far as the throat, where it flashes.
 
     This is Burnell's form. It gives 5 to 8 at reactor conditions and 3 for saturation at 7 MPa.
     """
     throat = np.maximum(THROAT_PRESSURE_RATIO * vapour_pressure, outside)
-    return _BERNOULLI * np.sqrt(positive(pressure - throat) / volume)
+    flux: Floats = _BERNOULLI * np.sqrt(positive(pressure - throat) / volume)
+    return flux
 
 
 def steam_flux(pressure: Floats, outside: Floats | float) -> Floats:

@@ -43,7 +43,8 @@ def regenerated_share(charging: Floats | float, letdown: Floats | float) -> Floa
 
 def normal_heat_loss(cold_enthalpy: Floats) -> Floats:
     kept = regenerated_share(NORMAL_CHARGING, NORMAL_LETDOWN)
-    return NORMAL_LETDOWN * (cold_enthalpy - TANK_ENTHALPY) * (1.0 - kept)
+    loss: Floats = NORMAL_LETDOWN * (cold_enthalpy - TANK_ENTHALPY) * (1.0 - kept)
+    return loss
 
 
 class Charging:

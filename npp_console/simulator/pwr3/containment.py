@@ -95,6 +95,6 @@ class ReliefTank:
         # Throttled steam is no hotter than saturation at the pressure in the pipe.
         saturation = water.boiling_point(self.pressure + TAILPIPE_DROP * flow)
         target = COLD_TAILPIPE + (saturation - COLD_TAILPIPE) * share(flow / TAILPIPE_WARMING_FLOW)
-        heating = target > self.tailpipe_temperature
-        seconds = np.where(heating, TAILPIPE_HEATING_SECONDS, TAILPIPE_COOLING_SECONDS)
-        self.tailpipe_temperature = lagged(self.tailpipe_temperature, target, seconds)
+        heated = lagged(self.tailpipe_temperature, target, TAILPIPE_HEATING_SECONDS)
+        cooled = lagged(self.tailpipe_temperature, target, TAILPIPE_COOLING_SECONDS)
+        self.tailpipe_temperature = np.maximum(heated, cooled)

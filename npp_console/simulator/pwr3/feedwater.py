@@ -54,7 +54,7 @@ class MainFeed:
     def __init__(self, flow: Floats, steam_pressure: Floats) -> None:
         plants = len(flow)
         self.flow = per_loop(plants, flow)
-        self.valve = self.flow / _wide_open_flow(steam_pressure)
+        self.valve: Floats = self.flow / _wide_open_flow(steam_pressure)
         self.enthalpy = programs.feed_enthalpy(total(self.flow) / RATED_FLOW)
         self.pumps_running = ~latches(plants)
         self.condensate_flow = total(self.flow)
@@ -176,7 +176,10 @@ def combined(main: MainFeed, auxiliary: AuxiliaryFeed) -> Feed:
 
 
 def _wide_open_flow(steam_pressure: Floats) -> Floats:
-    return VALVE_FLOW * np.sqrt((FEED_PRESSURE - steam_pressure).clip(0.0, LARGEST_VALVE_DROP))
+    flow: Floats = VALVE_FLOW * np.sqrt(
+        (FEED_PRESSURE - steam_pressure).clip(0.0, LARGEST_VALVE_DROP)
+    )
+    return flow
 
 
 def _suction(worked: Floats, lost: Floats | float) -> Floats:

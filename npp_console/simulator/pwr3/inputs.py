@@ -23,11 +23,13 @@ class Panel(Rows):
             self[control.id] = _IN_AUTO if control.kind == "controller" else control.initial or 0.0
         self["turbine_load"] = load
         self._moved: Bools = np.zeros(self.values.shape, dtype=bool)
+        self._decoded: dict[tuple[str, str], Bools] = {}
 
     def operate(self, name: str, value: ControlValue, plant: int) -> None:
         control = simulated_controls().by_id[name]
         value = control.checked(value)
         self._moved[self.index[name], plant] = True
+        self._decoded = {}
         if isinstance(value, str):
             self[name][plant] = control.positions.index(value) if control.positions else _IN_AUTO
         elif value is not None:
@@ -44,8 +46,9 @@ class Panel(Rows):
         return shown
 
     def at(self, name: str, position: str) -> Bools:
-        in_position: Bools = self[name] == _position_number(name, position)
-        return in_position
+        if (name, position) not in self._decoded:
+            self._decoded[name, position] = self[name] == _position_number(name, position)
+        return self._decoded[name, position]
 
     def moved(self, name: str) -> Bools:
         """Whether it was pressed or turned in this scan."""
@@ -76,14 +79,20 @@ class Defects(Rows):
 
     def __init__(self, plants: int) -> None:
         super().__init__(tuple(_defect_limits()), plants)
-        self.limits = np.array(list(_defect_limits().values()))[:, None]
+        self._limits = np.array(list(_defect_limits().values()))[:, None]
+        self.commit()
+
+    def commit(self) -> None:
+        """Call after changing the values."""
+        np.minimum(self.values, self._limits, out=self.values)
+        self._present = self.values > 0.0
+        self._absent = ~self._present
 
     def present(self, name: str) -> Bools:
-        return self[name] > 0.0
+        return self._present[self.index[name]]
 
     def absent(self, name: str) -> Bools:
-        sound: Bools = self[name] == 0.0
-        return sound
+        return self._absent[self.index[name]]
 
 
 @cache

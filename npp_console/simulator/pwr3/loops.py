@@ -11,6 +11,7 @@ import numpy as np
 from npp_console.plant.arrays import Bools, Floats
 from npp_console.simulator.pwr3.rows import (
     LOOP_COUNT,
+    constant,
     per_loop,
     per_plant,
     positive,
@@ -66,7 +67,7 @@ class Loops:
         self.pump_heat = per_loop(plants, PUMP_HEAT)
         self.rated_mass_ratio = per_plant(plants)
 
-        self._step = step
+        self._step = constant(step)
         self._rated_buoyancy = BUOYANCY * (self.enthalpy[CORE] - self.enthalpy[TUBES])
         self._head = per_loop(plants)
         self._forward = per_loop(plants, RATED_LOOP_FLOW)

@@ -13,6 +13,7 @@ from npp_console.simulator.pwr3.inputs import Defects, Panel
 from npp_console.simulator.pwr3.protection import Protection
 from npp_console.simulator.pwr3.rows import (
     Rows,
+    constant,
     lagged,
     latches,
     middle,
@@ -86,12 +87,12 @@ class Pressurizer:
         self.spray_flow = per_plant(plants)
         self.porv_position = np.zeros((2, plants))
         self.porv_lamp = latches(2, plants)
-        self.block_valves = np.ones((2, plants))
+        self.block_valves: Floats = np.ones((2, plants))
         self.relief_flow = per_plant(plants)
         self.relief_energy = per_plant(plants)
         self.heat_loss = per_plant(plants, HEAT_LOSS)
 
-        self._step = step
+        self._step = constant(step)
         self._open_capacity = per_plant(plants)
         self._venting = per_plant(plants)
         self._backup_on = latches(plants)

@@ -14,7 +14,7 @@ from npp_console.simulator.pwr3.breaks import steam_flux, water_flux
 from npp_console.simulator.pwr3.inputs import Defects
 from npp_console.simulator.pwr3.loops import COLD, CORE, DOWNCOMER, HOT, LEGS, NODE_COUNT, TUBES
 from npp_console.simulator.pwr3.pressurizer import NORMAL_PRESSURE
-from npp_console.simulator.pwr3.rows import LOOP_COUNT, per_loop, per_plant, share, total
+from npp_console.simulator.pwr3.rows import LOOP_COUNT, constant, per_loop, per_plant, share, total
 
 VOLUME = loops.VOLUME + pressurizer.VOLUME
 DAMPING = 0.4  # m³/MPa added to the compliance, so that a solid plant does not ring
@@ -54,7 +54,7 @@ class Primary:
         self.tube_leak = per_loop(plants)
         self.tube_leak_energy = per_loop(plants)
 
-        self._step = step
+        self._step = constant(step)
         self._areas = np.zeros((3 * LOOP_COUNT, plants))
         self._tube_conductance = per_loop(plants)
         self._outside = per_plant(plants, water.ATMOSPHERE)

@@ -43,7 +43,8 @@ class Radiation:
     @property
     def steam_lines(self) -> Floats:
         lasting = STEAM_LINE_GAIN * self._in_generators
-        return STEAM_LINE_BACKGROUND + NITROGEN_16_GAIN * self._nitrogen_16 + lasting
+        shown: Floats = STEAM_LINE_BACKGROUND + NITROGEN_16_GAIN * self._nitrogen_16 + lasting
+        return shown
 
     @property
     def off_gas(self) -> Floats:

@@ -75,7 +75,7 @@ class Core:
         self._step = step
         self._groups = np.tile(power, (len(DECAY_RATES), 1))
         self._group_gain = -np.expm1(-DECAY_RATES * step)[:, None]
-        self._density_worth = (
+        self._density_worth: Floats = (
             np.array([MODERATOR_COEFFICIENT[age] for age in ages]) / DENSITY_PER_KELVIN
         )
         self._balance = -(

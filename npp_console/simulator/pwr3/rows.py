@@ -1,7 +1,7 @@
 """Small tools for arrays over plants."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -9,6 +9,18 @@ import numpy as np
 from npp_console.plant.arrays import Bools, Floats
 
 LOOP_COUNT = 3
+
+
+@cache
+def constant(value: float) -> Floats:
+    """For the hottest code: on one plant, an operation with a Python float takes twice as long."""
+    return np.array(value, dtype=float)
+
+
+_ZERO, _ONE = constant(0.0), constant(1.0)
+
+total: Callable[[Floats], Floats] = np.add.reduce
+"""The sum over the first axis."""
 
 
 class Rows:
@@ -47,38 +59,38 @@ def _index_of(names: Sequence[str]) -> _Index:
 
 def share(value: Floats) -> Floats:
     """Limited to between 0 and 1."""
-    return value.clip(0.0, 1.0)
+    limited: Floats = np.minimum(np.maximum(value, _ZERO), _ONE)
+    return limited
 
 
 def positive(value: Floats) -> Floats:
-    return np.maximum(value, 0.0)
-
-
-def total(rows: Floats) -> Floats:
-    """The sum over the first axis."""
-    summed: Floats = np.add.reduce(rows)
-    return summed
+    limited: Floats = np.maximum(value, _ZERO)
+    return limited
 
 
 def middle(three: Floats) -> Floats:
     """The median of three channels, which no single failure moves."""
     first, second, third = three[0], three[1], three[2]
-    return np.maximum(np.minimum(first, second), np.minimum(np.maximum(first, second), third))
+    upper = np.minimum(np.maximum(first, second), third)
+    median: Floats = np.maximum(np.minimum(first, second), upper)
+    return median
 
 
 def selected(three: Floats, choice: Floats) -> Floats:
     """The channel that a selector switch points at."""
-    return np.where(choice == 0, three[0], np.where(choice == 1, three[1], three[2]))
+    return np.where(choice == _ZERO, three[0], np.where(choice == _ONE, three[1], three[2]))
 
 
-def lagged(value: Floats, target: Floats | float, seconds: float | Floats) -> Floats:
+def lagged(value: Floats, target: Floats | float, seconds: float) -> Floats:
     """One scan of a first-order lag, taken implicitly."""
-    return value + (target - value) / (1.0 + seconds)
+    return value + (target - value) / constant(1.0 + seconds)
 
 
 def stroked(position: Floats, demand: Floats | Bools, seconds: float) -> Floats:
     """One scan of a valve or pump that takes `seconds` from end to end."""
-    return position + (demand - position).clip(-1 / seconds, 1 / seconds)
+    travel = constant(1.0 / seconds)
+    moved: Floats = np.minimum(np.maximum(demand, position - travel), position + travel)
+    return moved
 
 
 def per_plant(plants: int, value: float = 0.0) -> Floats:

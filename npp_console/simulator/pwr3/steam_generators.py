@@ -12,7 +12,15 @@ from npp_console.plant.arrays import Floats
 from npp_console.simulator.pwr3 import water
 from npp_console.simulator.pwr3.breaks import steam_flux, water_flux
 from npp_console.simulator.pwr3.inputs import Defects
-from npp_console.simulator.pwr3.rows import lagged, per_loop, per_plant, positive, share, total
+from npp_console.simulator.pwr3.rows import (
+    constant,
+    lagged,
+    per_loop,
+    per_plant,
+    positive,
+    share,
+    total,
+)
 
 VOLUME = 150.0  # m³
 RATED_STEAM_FLOW = 516.0  # kg/s each
@@ -64,7 +72,7 @@ class SteamGenerators:
         """From all flows of mass, in kW."""
         self.mass_gain = per_loop(plants)
 
-        self._step = step
+        self._step = constant(step)
         self._inside_steam = per_loop(plants)
         self._water_gain = per_loop(plants)
         self._water_energy = per_loop(plants)
@@ -136,4 +144,5 @@ class SteamGenerators:
     def _settled_swell(self) -> Floats:
         steam_volume = self.saturated.liquid_volume + self.saturated.boiling_volume
         rising = (self.steaming * steam_volume / RATED_STEAM_VOLUME_FLOW).clip(0.0, 2.5)
-        return RATED_SWELL * rising**SWELL_EXPONENT
+        swell: Floats = RATED_SWELL * rising**SWELL_EXPONENT
+        return swell

@@ -35,11 +35,8 @@ class Turbine:
         self.demand = load
         self.flow = programs.steam_flow_for(load)
         """As a share of rated."""
+        self.load = load
         self.conductance = RATED_FLOW * self.flow / header_drive
-
-    @property
-    def load(self) -> Floats:
-        return programs.load_at(self.flow)
 
     def output(self, condenser_pressure: Floats) -> Floats:
         efficiency = 1.0 - OUTPUT_LOST_PER_KPA * (condenser_pressure - NORMAL_VACUUM)
@@ -58,6 +55,7 @@ class Turbine:
 
     def measure_flow(self, header_drive: Floats) -> None:
         self.flow = self.conductance * header_drive / RATED_FLOW
+        self.load = programs.load_at(self.flow)
 
 
 class Condenser:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import seuif97
 
-from npp_console.plant.arrays import Floats
+from npp_console.plant.arrays import Floats, Ints
 
 ATMOSPHERE = 0.101  # MPa
 KJ_PER_MPA_M3 = 1000.0
@@ -81,7 +81,8 @@ def liquid_enthalpy(temperature: Floats, pressure: float) -> Floats:
     enthalpies = np.arange(50.0, 1600.0, _ENTHALPY_STEP)
     pressures = np.array([pressure])
     temperatures = fluid(enthalpies, pressures, saturation(pressures)).temperature
-    return np.interp(temperature, temperatures, enthalpies)
+    found: Floats = np.interp(temperature, temperatures, enthalpies)
+    return found
 
 
 def vapour_pressure(temperature: Floats) -> Floats:
@@ -94,7 +95,7 @@ def boiling_point(pressure: Floats) -> Floats:
     return np.interp(pressure, pressures, temperatures)
 
 
-def _look_up(table: tuple[Floats, Floats], cell: Floats, argument: Floats) -> Floats:
+def _look_up(table: tuple[Floats, Floats], cell: Ints, argument: Floats) -> Floats:
     intercepts, slopes = table
     values: Floats = slopes.take(cell, axis=1, mode="clip")
     values *= argument
