@@ -61,6 +61,8 @@ class Answer(Schema):
     """Any of these is right; the model answer declares the first."""
     sensors: tuple[str, ...] = ()
     """The failed sensors that must be distrusted."""
+    extra_sensors: tuple[str, ...] = ()
+    """Failed sensors that earn points, but need not be caught to pass."""
     onset: float | None = Field(default=None, ge=0)
     """When the trouble starts; by default, with the first malfunction or sensor fault."""
     within: float = Field(default=300.0, gt=0)
@@ -69,6 +71,10 @@ class Answer(Schema):
     """The event that a deliberately wrong adviser names."""
     explanation: str = ""
     action: tuple[Action, ...] = Field(default=(), max_length=_MOST_RULES)
+
+    @property
+    def all_sensors(self) -> tuple[str, ...]:
+        return (*self.sensors, *self.extra_sensors)
 
 
 class Recording(Schema):

@@ -87,7 +87,7 @@ def with_model_declaration(attempt: Attempt, clock_starts: float) -> Attempt:
         event=answer.event,
         location=answer.location,
         procedure=next(iter(answer.procedures), None),
-        distrusted=answer.sensors,
+        distrusted=answer.all_sensors,
     )
     time = min(round(clock_starts + _MODEL_ANSWER_SHARE * answer.within), drill.end)
     samples = attempt.assignment.samples
@@ -127,7 +127,7 @@ def _simulate(attempts: Sequence[Attempt]) -> list[Played]:
                 Steps(time, readings, truth, hidden)[:length],
                 tuple(simulation.hidden_names),
                 tuple(fired for fired in simulation.fired(plant) if fired[0] < length),
-                stop.reason if stop and stopped else "",
+                str(stop) if stop and stopped else "",
             )
         )
     return played

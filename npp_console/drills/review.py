@@ -115,7 +115,7 @@ class DebriefSession(Session):
             if answer.event == NORMAL
             else f"{name}, from {clock(onset(drill, played))}"
         )
-        failed = "; ".join(map(wording.sensor, answer.sensors))
+        failed = "; ".join(map(wording.sensor, answer.all_sensors))
         return f"{event}. Failed: {failed}." if failed else f"{event}."
 
     def _adviser_note(self) -> str:
@@ -162,5 +162,5 @@ class DebriefSession(Session):
             *(forbidden.when for forbidden in drill.forbidden),
         ]
         judged = [name for text in conditions for name in names_in(text)]
-        tags = dict.fromkeys([*drill.answer.sensors, *judged, *evidence])
+        tags = dict.fromkeys([*drill.answer.all_sensors, *judged, *evidence])
         return [tag for tag in tags if tag in self.info.column][:_MOST_TRENDS]

@@ -100,7 +100,7 @@ def score(attempt: Attempt, played: Played) -> Score:
         lines=tuple(lines),
         seconds_to_diagnosis=seconds,
         wrong_calls=len(wrong),
-        sensors_caught=len({*drill.answer.sensors} & {*final.distrusted}),
+        sensors_caught=len({*drill.answer.all_sensors} & {*final.distrusted}),
         sensors_blamed=len(blamed),
         hints=hints,
         backtracks=backtracks,
@@ -164,7 +164,7 @@ def _sound_sensors_blamed(
     commands = [*(command for _, command in played.fired), *(entry.command for entry in entries)]
     failed = {command.tag for command in commands if isinstance(command, SensorFault)}
     distrusted = dict.fromkeys(tag for call in calls for tag in call.declared.distrusted)
-    return [tag for tag in distrusted if tag not in failed and tag not in drill.answer.sensors]
+    return [tag for tag in distrusted if tag not in failed and tag not in drill.answer.all_sensors]
 
 
 def _line(
@@ -228,7 +228,7 @@ def _diagnosis_lines(
 
 
 def _sensor_lines(drill: Drill, played: Played, final: Declare) -> list[ScoreLine]:
-    sensors = [played.folder.plant.sensor_by_tag[tag] for tag in drill.answer.sensors]
+    sensors = [played.folder.plant.sensor_by_tag[tag] for tag in drill.answer.all_sensors]
     points = max(_SENSOR_POINTS // max(len(sensors), 1), 1)
     return [
         _line(
@@ -237,6 +237,7 @@ def _sensor_lines(drill: Drill, played: Played, final: Declare) -> list[ScoreLin
             sensor.tag in final.distrusted,
             points,
             "",
+            required=sensor.tag in drill.answer.sensors,
         )
         for sensor in sensors
     ]

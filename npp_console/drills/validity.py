@@ -25,13 +25,13 @@ def check_answer(drill: Drill, folder: PlantFolder) -> None:
             raise InputError(f"location: {answer.event} has no locations.")
         _require("location", [answer.location], list(event.locations) if event else [])
         _require("procedures", list(answer.procedures), list(procedure_ids(folder)))
-        _require("sensors", list(answer.sensors), list(plant.tags))
+        _require("sensors", list(answer.all_sensors), list(plant.tags))
         if drill.recording is not None:
             if event is not None and event.caveat:
                 raise InputError(f"event: {answer.event} cannot be drilled. {event.caveat}")
             if answer.event != NORMAL and answer.onset is None:
                 raise InputError("onset: give the second at which the recording's event starts.")
-        elif sound := [tag for tag in answer.sensors if tag not in failing]:
+        elif sound := [tag for tag in answer.all_sensors if tag not in failing]:
             raise InputError(f"sensors: the scenario does not fail {sound[0]}.")
     with about("sensor_fault"):
         _require("tag", list(failing), list(plant.tags))
@@ -46,7 +46,7 @@ def _require(field: str, values: list[str | None], allowed: list[str]) -> None:
 def cautions(drill: Drill, folder: PlantFolder, file_name: str) -> list[str]:
     answer, found = drill.answer, []
     event = folder.plant.event_by_id.get(answer.event)
-    secrets = [*answer.sensors, *([event.id, event.name] if event else [])]
+    secrets = [*answer.all_sensors, *([event.id, event.name] if event else [])]
     shown = {
         "file name": file_name,
         "title": drill.title,

@@ -74,7 +74,7 @@ class SimulatedSource:
         return Present(
             controls=simulation.controls(),
             fired=tuple(simulation.fired()),
-            stop_reason="" if stop is None else stop.reason,
+            stop_reason="" if stop is None else str(stop),
         )
 
     def snapshot(self) -> Snapshot:
