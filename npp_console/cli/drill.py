@@ -36,7 +36,10 @@ def check(
         for caution in outcome.cautions:
             warn(f"{file}: {caution}")
         if as_json:
-            model_answer, no_action = outcome.model_answer.model_dump(), outcome.no_action.model_dump()
+            model_answer, no_action = (
+                outcome.model_answer.model_dump(),
+                outcome.no_action.model_dump(),
+            )
             print(json.dumps({"file": file, "model_answer": model_answer, "no_action": no_action}))
         else:
             _print_check(file, outcome)

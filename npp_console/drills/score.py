@@ -42,7 +42,7 @@ class Score(Schema):
     points: int
     """Out of 100."""
     lines: tuple[ScoreLine, ...]
-    seconds_to_diagnosis: float | None
+    seconds_to_diagnosis: float | None = None
     wrong_calls: int
     sensors_caught: int
     sensors_blamed: int

@@ -1,0 +1,50 @@
+import pytest
+
+from npp_console.drills.attempt import assign
+
+QUICK_DRILL = """
+title = "Quick"
+briefing = "Keep watch."
+hints = ["Look at the steam lines."]
+
+[scenario]
+duration = 40
+noise = 0.001
+malfunction = [{ event = "sgtr", location = "B", at = 5 }]
+sensor_fault = [{ tag = "PZR_L_3", kind = "failed_high", at = 8 }]
+
+[answer]
+event = "sgtr"
+location = "B"
+procedures = ["AOP-1"]
+sensors = ["PZR_L_3"]
+within = 20
+action = [{ control = "letdown", value = "shut", at = 12 }]
+
+[[task]]
+name = "Isolate letdown"
+cue = "TUBE_LEAK_B > 1"
+done = "`letdown shut`"
+within = 20
+
+[[forbidden]]
+name = "Stopping a pump"
+when = "`rcp_a stop`"
+"""
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+
+
+@pytest.fixture(scope="session")
+def quick_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("drills") / "quick.toml"
+    path.write_text(QUICK_DRILL)
+    return path
+
+
+@pytest.fixture(scope="session")
+def quick(quick_file):
+    return assign(quick_file, adviser="off")
