@@ -10,6 +10,7 @@ from npp_console.cli.diagnose import diagnose
 from npp_console.cli.drill import drill
 from npp_console.cli.evaluate import evaluate
 from npp_console.cli.follow import follow
+from npp_console.cli.rebuild import rebuild
 from npp_console.cli.report import report
 from npp_console.cli.simulate import dataset, simulate
 from npp_console.cli.study import study
@@ -36,6 +37,7 @@ app.add_typer(drill, name="drill")
 app.command("train")(train)
 app.command("evaluate")(evaluate)
 app.command("study")(study)
+app.command("rebuild")(rebuild)
 
 
 def _print_version(wanted: bool) -> None:

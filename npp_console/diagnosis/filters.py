@@ -30,11 +30,11 @@ class Filter(Schema):
             case "savitzky_golay":
                 # A least-squares parabola through the window, read at its newest sample.
                 weights = np.linalg.pinv(np.vander(age, min(3, count), increasing=True))[0]
-        return (weights / weights.sum()).astype(np.float32)
+        return np.asarray(weights / weights.sum(), dtype=np.float32)
 
 
 def smooth(weights: Floats, values: Floats, earlier: Floats) -> tuple[Floats, Floats]:
-    """Filter along the first axis. `earlier` holds the samples just before, NaN at a run's start."""
+    """Filter along the first axis. `earlier` holds the samples before; NaN at a run's start."""
     window = np.concatenate([np.where(np.isnan(earlier), values[:1], earlier), values])
     steps = len(values)
     smoothed = weights[0] * window[:steps]

@@ -18,8 +18,10 @@ from npp_console.plant.definition import Sensor
 BASELINE_SECONDS = 900.0
 ESTIMATOR_FEATURES = 4
 """For each sensor, as are `ESTIMATOR_OUTPUTS`."""
-ESTIMATOR_OUTPUTS = 3
-MONITOR_FEATURES = 16
+HINTS = 3
+"""What the estimator learns to tell the monitor about each sensor, such as that it cycles."""
+ESTIMATOR_OUTPUTS = 3 + HINTS
+MONITOR_FEATURES = HINTS + 16
 MONITOR_OUTPUTS = 2
 MISFIT_RANKS = (1, 2, 3, 4, 6)
 """Which of the worst residuals describe the plant's fit. Failures explain three at most."""
@@ -54,14 +56,15 @@ class Health:
     has_peer: Bools
 
 
-def read_estimator(outputs: Any, normal: Any, peer: Any, has_peer: Any) -> tuple[Any, Any]:
-    """Return estimates and the logs of their spreads, in numpy or torch alike."""
+def read_estimator(outputs: Any, normal: Any, peer: Any, has_peer: Any) -> tuple[Any, Any, Any]:
+    """Return estimates, the logs of their spreads, and hints, in numpy or torch alike."""
     count = len(normal)
-    level, lean_on_peer, log_spread = (
-        outputs[:, part * count : (part + 1) * count] for part in range(ESTIMATOR_OUTPUTS)
+    parts = outputs[:, : ESTIMATOR_OUTPUTS * count].reshape(
+        len(outputs), ESTIMATOR_OUTPUTS, count, -1
     )
+    level, lean_on_peer, log_spread, hints = parts[:, 0], parts[:, 1], parts[:, 2], parts[:, 3:]
     own = normal + 0.25 * level
-    return own + has_peer * lean_on_peer * (peer - own), log_spread - 3.5
+    return own + has_peer * lean_on_peer * (peer - own), log_spread - 3.5, hints
 
 
 def peers_of(sensors: Sequence[Sensor]) -> tuple[Ints, Bools]:
@@ -138,7 +141,7 @@ class HealthStage:
         # One twin is no second opinion: it may be the one that failed.
         has_peer = self._has_peers & ~np.isnan(peer)
         peer = np.where(np.isnan(peer), level, peer)
-        estimate, log_spread = read_estimator(outputs, scales.normal, peer, has_peer)
+        estimate, log_spread, hints = read_estimator(outputs, scales.normal, peer, has_peer)
         estimate = estimate.clip(0, 1)
         spread = np.exp(np.minimum(log_spread, 0)) + SMALLEST_SPREAD
 
@@ -167,7 +170,8 @@ class HealthStage:
             misfit[:, -1:],
         )
         inputs = np.empty((steps, MONITOR_FEATURES, count, runs), dtype=np.float32)
-        for place, column in enumerate(columns):
+        inputs[:, :HINTS] = hints
+        for place, column in enumerate(columns, start=HINTS):
             inputs[:, place] = column
         logits, monitor = self._monitor(
             inputs.reshape(steps, MONITOR_FEATURES, -1), state.monitor.reshape(-1, count * runs)

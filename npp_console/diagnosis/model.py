@@ -91,6 +91,8 @@ class Model:
     monitor: Network
     classifier: Network
     decay: Decay | None = None
+    seen: frozenset[int] = frozenset()
+    """Fingerprints of the training runs, so that a score on one of them can say so."""
 
     @property
     def sensors(self) -> tuple[Sensor, ...]:
@@ -120,6 +122,7 @@ class Model:
         with replacing(path) as temporary, h5py.File(temporary, "w") as file:
             file.attrs.update(type=_FILE_TYPE, format=_FORMAT)
             file["design"] = self.design.model_dump_json(exclude_defaults=False)
+            file["seen"] = np.array(sorted(self.seen), dtype=np.uint32)
             for part in _PARTS:
                 learned = getattr(self, part)
                 for name, array in (asdict(learned) if learned else {}).items():
@@ -140,7 +143,8 @@ class Model:
                     for part, kind in _PARTS.items()
                     if part in file
                 }
-                return cls(Design.model_validate_json(file["design"][()]), **parts)
+                design = Design.model_validate_json(file["design"][()])
+                return cls(design, seen=frozenset(file["seen"][()].tolist()), **parts)
         except (OSError, KeyError, TypeError, ValidationError) as error:
             raise InputError(f"{path} is damaged, or is not a model.") from error
 

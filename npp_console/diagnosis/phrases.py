@@ -24,7 +24,8 @@ def describe(sensor: Sensor, trace: Floats, recent: float, system: UnitSystem = 
         unit = display_unit(sensor.unit, system)
         return f"{sensor.name} at {_figure(now * unit.scale + unit.offset)} {unit.symbol}".strip()
     if abs(now - before) < _FADED * abs(farthest - before):
-        return f"{sensor.name} was {_change(sensor, before, farthest, system)}, now near its earlier level"
+        peak = _change(sensor, before, farthest, system)
+        return f"{sensor.name} was {peak}, now near its earlier level"
     movement = "steady"
     if abs(now - recent) > _MOVING * abs(now - before):
         movement = "rising" if now > recent else "falling"

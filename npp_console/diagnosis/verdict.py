@@ -24,7 +24,7 @@ class Evidence(NamedTuple):
 CONFIRM = Evidence(0.97, 20)
 CONFIRM_SLOWLY = Evidence(0.9, 100)
 CONFIRM_UNKNOWN = Evidence(0.9, 40)
-CONFIRM_LOCATION = Evidence(0.995, 30)
+CONFIRM_LOCATION = Evidence(0.999, 40)
 OVERTURN = Evidence(0.97, 60)
 """What it takes to replace a confirmed event."""
 RETURN_TO_NORMAL = Evidence(0.8, 30)

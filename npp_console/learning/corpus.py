@@ -7,7 +7,7 @@ import numpy as np
 
 from npp_console.diagnosis.model import Scales
 from npp_console.diagnosis.pooling import none_waiting, pool
-from npp_console.learning.examples import Example
+from npp_console.learning.examples import Example, fingerprint
 from npp_console.plant.arrays import Floats
 from npp_console.plant.definition import NORMAL
 from npp_console.plant.spans import Spans
@@ -27,6 +27,7 @@ class Recording:
     onset: int
     """The first beat that the event can have touched."""
     parts: tuple[str, ...]
+    fingerprint: int
 
 
 def pooled(examples: Iterable[Example], spans: Spans, step: float, stride: int) -> list[Recording]:
@@ -39,7 +40,9 @@ def pooled(examples: Iterable[Example], spans: Spans, step: float, stride: int) 
         readings, label = in_beats(example.readings), example.label
         truth = readings if example.truth is None else in_beats(example.truth)
         onset = int(label.start / (step * stride)) + 1 if label.start > 0 else 0
-        recordings.append(Recording(readings, truth, label, onset, example.parts))
+        recordings.append(
+            Recording(readings, truth, label, onset, example.parts, fingerprint(example))
+        )
     return recordings
 
 

@@ -1,5 +1,6 @@
 """Labelled runs, as training and scoring take them."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,8 @@ import numpy as np
 from npp_console.plant.arrays import Floats
 from npp_console.plant.definition import NORMAL, UNKNOWN
 from npp_console.runs.run import Label
+
+_JUMP = 0.15
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,10 @@ class Example:
     """For a run labelled unknown because it holds several events: those events."""
 
 
+def fingerprint(example: Example) -> int:
+    return zlib.crc32(np.ascontiguousarray(example.readings, np.float32).data)
+
+
 def events_of(labels: Sequence[Label]) -> dict[str, tuple[str, ...]]:
     """The events among some labels, each with the locations at which it was seen."""
     names = sorted({label.event for label in labels} - {NORMAL, UNKNOWN})
@@ -33,11 +40,16 @@ def events_of(labels: Sequence[Label]) -> dict[str, tuple[str, ...]]:
     }
 
 
-def stretched(values: Floats, positions: Floats) -> Floats:
-    """Rows at fractional positions, interpolated; beyond either end, that end's row."""
-    positions = positions.clip(0, len(values) - 1)
-    before = positions.astype(int)
-    after = np.ceil(positions).astype(int)
-    fraction = (positions - before).astype(np.float32)[:, None]
-    rows: Floats = values[before] + fraction * (values[after] - values[before])
-    return rows
+def between(first: Floats, second: Floats, fraction: Floats | float) -> Floats:
+    """Interpolate shares of span. A jump is not smoothed: no valve was ever half tripped."""
+    gap = second - first
+    weight = np.where(np.abs(gap) > _JUMP, np.round(fraction), fraction).astype(np.float32)
+    blend: Floats = first + weight * gap
+    return blend
+
+
+def stretched(shares: Floats, positions: Floats) -> Floats:
+    """Rows at fractional positions; beyond either end, that end's row."""
+    positions = positions.clip(0, len(shares) - 1)
+    before, after = positions.astype(int), np.ceil(positions).astype(int)
+    return between(shares[before], shares[after], (positions - before)[:, None])

@@ -119,7 +119,7 @@ class Inventor:
         return moves[:, groups]
 
     def _jolted(self, calm: Floats, moved: Floats, onset: int) -> Floats:
-        """As the event starts, a quantity or two that it leaves alone runs to an end of its span."""
+        """At the onset, a quantity or two that the event leaves alone runs to an end of span."""
         rng = self._rng
         groups = self._groupings[rng.integers(2)]
         quiet = (

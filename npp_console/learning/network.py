@@ -76,7 +76,9 @@ class Replayable:
         self._given = (inputs, hidden)
         return self._twin(inputs, hidden)
 
-    def replay(self, lanes: Ints) -> Tensor:
-        chosen = (torch.from_numpy(part[..., lanes]) for part in self._given)
-        outputs: Tensor = self._network(*chosen)[0]
+    def replay(self, lanes: Ints, leading: Tensor) -> Tensor:
+        """`leading` holds the first few inputs of all lanes again, with their gradients."""
+        inputs, hidden = (torch.from_numpy(part[..., lanes]) for part in self._given)
+        inputs = torch.cat([leading[..., lanes], inputs[:, leading.shape[1] :]], dim=1)
+        outputs: Tensor = self._network(inputs, hidden)[0]
         return outputs

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from npp_console.learning.examples import Example
-from npp_console.learning.settings import read_recipe
+from npp_console.learning.examples import Example, between
+from npp_console.learning.recipes import read_recipe
 from npp_console.plant.catalog import PlantFolder
 from npp_console.plant.definition import NORMAL
 from npp_console.plant.errors import InputError
@@ -70,5 +70,5 @@ def _blends(lower: Example, upper: Example, spans: Spans) -> Iterator[Example]:
     first, last = int(lower.label.size or 0), int(upper.label.size or 0)
     for severity in range(first + 1, last, 1 if last <= 2 * _BLOCK else 2):
         weight = (severity - first) / (last - first)
-        readings = spans.from_share((low + weight * (high - low))[:length])
+        readings = spans.from_share(between(low, high, weight)[:length])
         yield Example(readings, replace(lower.label, size=severity), f"{lower.name} blended")

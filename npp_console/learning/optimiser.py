@@ -8,7 +8,7 @@ from torch import Tensor, nn
 _MOMENTUM = 0.9
 _WEIGHT_DECAY = 0.02
 _WARM_UP = 0.02
-_COOL_DOWN = 0.6
+_COOL_DOWN = 0.9
 
 
 class Optimiser:
@@ -46,7 +46,7 @@ def _orthogonal(matrix: Tensor) -> Tensor:
     """Push all singular values towards one, by Newton-Schulz iteration."""
     tall = matrix.shape[0] > matrix.shape[1]
     wide: Tensor = (matrix.T if tall else matrix) / (matrix.square().sum().sqrt() + 1e-12)
-    for _ in range(5):
+    for _ in range(4):
         gram = wide @ wide.T
         wide = torch.addmm(
             wide, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), wide, beta=3.4445

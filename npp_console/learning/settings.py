@@ -1,14 +1,11 @@
 """The choices that go into a training, as opposed to what it learns."""
 
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
 from npp_console.diagnosis.filters import FilterKind
-from npp_console.plant.files import Schema, read_toml
-
-RECIPE_FILE = "training.toml"
+from npp_console.plant.files import Schema
 
 
 class Settings(Schema):
@@ -29,26 +26,3 @@ class Settings(Schema):
     rate: float = Field(default=0.01, gt=0)
     made_up: float = Field(default=0.18, ge=0, lt=1)
     """The share of episodes that are made up to teach unknown."""
-
-
-class RecordingFolder(Schema):
-    """A folder of runs named after their severities."""
-
-    folder: str
-    event: str
-    location: str | None = None
-    start: float = 0.0
-
-
-class Recipe(Schema):
-    """A built-in plant's `training.toml`."""
-
-    type: Literal["training"] = "training"
-    format: Literal[1] = 1
-    settings: Settings
-    recordings: tuple[RecordingFolder, ...] = ()
-    """Empty for a plant whose runs are simulated."""
-
-
-def read_recipe(plant_folder: Path) -> Recipe:
-    return read_toml(plant_folder / RECIPE_FILE, Recipe)

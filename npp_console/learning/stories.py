@@ -47,7 +47,7 @@ class Storyteller:
         self._balance[self._normals] *= 1 + len(design.events) / 12
         self._balance[self._class_of == len(design.classes) - 1] *= len(design.events) / 12
         self.difficulty = np.ones(len(recordings))
-        """The recent loss on each recording. Hard ones, such as small leaks, are told more often."""
+        """The recent loss on each recording. Hard ones, such as small leaks, come up more."""
 
     @property
     def has_events(self) -> bool:

@@ -101,10 +101,12 @@ class Trainer:
     def learn(self, progress: float) -> float:
         """Make one update, `progress` of the way through the training, and return its loss."""
         batch, health, features = self._next_chunk()
+        given = map(from_numpy, (self._scales.normal, health.peer, health.has_peer))
+        estimate, log_spread, hints = read_estimator(self._estimator.outputs, *given)
         loss = (
             self._classifier_loss(batch, health, features)
-            + self._estimator_loss(batch, health)
-            + self._monitor_loss(batch, health)
+            + self._estimator_loss(batch, estimate, log_spread)
+            + self._monitor_loss(batch, health, hints)
         )
         torch.autograd.backward(loss)
         self._optimiser.step(progress)
@@ -156,17 +158,14 @@ class Trainer:
         misplaced = losses.location_loss(logits[:, classes:], from_numpy(batch.location))
         return (from_numpy(batch.emphasis) * misses).mean() + misplaced
 
-    def _estimator_loss(self, batch: Episode, health: Health) -> Tensor:
-        outputs = self._estimator.outputs
-        given = (self._scales.normal, health.peer, health.has_peer)
-        estimate, log_spread = read_estimator(outputs, *map(from_numpy, given))
+    def _estimator_loss(self, batch: Episode, estimate: Tensor, log_spread: Tensor) -> Tensor:
         stands_in = from_numpy(batch.failed != 0)
         error = losses.estimate_loss(estimate, log_spread, from_numpy(batch.truth), stands_in)
-        logits = outputs[:, -len(self._design.classes) :]
+        logits = self._estimator.outputs[:, -len(self._design.classes) :]
         misses = from_numpy(batch.emphasis) * losses.class_loss(logits, from_numpy(batch.credit))
         return error + _ESTIMATOR_EVENT_WEIGHT * misses.mean()
 
-    def _monitor_loss(self, batch: Episode, health: Health) -> Tensor:
+    def _monitor_loss(self, batch: Episode, health: Health, hints: Tensor) -> Tensor:
         """Most signals are plainly sound, so a sample is drawn by error, and weighted back."""
         steps, _, lanes = batch.failed.shape
         targets = np.stack([batch.failed, batch.wrong], axis=1)
@@ -175,8 +174,10 @@ class Trainer:
         chances = np.minimum(interest * _WATCHED_SIGNALS * lanes / interest.sum(), 1)
         signals = np.flatnonzero(self._rng.random(len(chances)) < chances)
         targets = targets.reshape(steps, MONITOR_OUTPUTS, -1)[..., signals]
-        each = losses.target_loss(self._monitor.replay(signals), from_numpy(targets))
-        return (each.mean(dim=(0, 1)) / from_numpy(chances[signals])).sum() / lanes
+        each = losses.target_loss(
+            self._monitor.replay(signals, hints.flatten(2)), from_numpy(targets)
+        )
+        return each.mean(dim=(0, 1)).div(from_numpy(chances[signals] * lanes)).sum()
 
 
 def _restarted(state: StateT, start: StateT, fresh: Bools) -> StateT:

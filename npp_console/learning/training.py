@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 import torch
 from threadpoolctl import threadpool_limits
@@ -51,4 +52,5 @@ def fit_model(
                 progress((update + 1) / settings.updates)
     finally:
         torch.set_flush_denormal(False)
-    return copy.deepcopy(trainer.model())
+    seen = frozenset(recording.fingerprint for recording in recordings)
+    return replace(copy.deepcopy(trainer.model()), seen=seen)

@@ -1,0 +1,63 @@
+"""`npp-console rebuild`: a built-in plant's model, from its recipe and a seed."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def rebuild(
+    plant: Annotated[str, typer.Argument(metavar="PLANT", help="The id of a built-in plant.")],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="MODEL.h5", help="Where the model goes.")
+    ],
+    data: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="NPPAD's CSV runs, for pctran.")
+    ] = None,
+    hold_out: Annotated[
+        int | None,
+        typer.Option(min=0, max=3, metavar="FOLD", help="A fold of NPPAD to leave unseen."),
+    ] = None,
+    leave_out: Annotated[
+        list[str] | None, typer.Option(metavar="EVENT", help="An event not to teach; repeatable.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="By default the recipe's.")] = None,
+    updates: Annotated[
+        int | None, typer.Option(min=1, metavar="COUNT", help="By default the recipe's.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that exists.")] = False,
+) -> None:
+    """Train a built-in plant's model again, in under half an hour on one core."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from npp_console.learning.rebuilding import training_examples
+    from npp_console.learning.recipes import read_recipe
+    from npp_console.learning.training import fit_model
+    from npp_console.plant.catalog import load_plant
+    from npp_console.plant.errors import InputError
+    from npp_console.plant.files import not_one_of, refuse_to_overwrite
+
+    if not force:
+        refuse_to_overwrite(output)
+    if not output.parent.is_dir():
+        raise InputError(f"Cannot write {output}: its folder does not exist.")
+    folder = load_plant(plant)
+    for event in leave_out or ():
+        if event not in folder.plant.event_by_id:
+            raise InputError(f"--leave-out: {not_one_of(event, list(folder.plant.event_by_id))}")
+    recipe = read_recipe(folder.path)
+    given = {
+        name: value for name, value in [("seed", seed), ("updates", updates)] if value is not None
+    }
+    recipe = recipe.model_copy(update={"settings": recipe.settings.model_copy(update=given)})
+    examples = training_examples(folder, recipe, data, hold_out, leave_out or ())
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Preparing runs", total=None)
+
+        def show(share: float) -> None:
+            bar.update(task, description="Training", total=1, completed=share)
+
+        model = fit_model(folder.plant.inputs, folder.plant.step, examples, recipe.settings, show)
+    model.save(output)
+    print(f"Wrote {output}")
