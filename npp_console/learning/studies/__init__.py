@@ -1,0 +1,1 @@
+"""The two papers behind the pipeline, repeated on the built-in plant."""

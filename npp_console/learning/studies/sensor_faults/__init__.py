@@ -1,0 +1,1 @@
+"""Choi and Lee, "Strategy for the accident diagnosis in sensor error states"."""
