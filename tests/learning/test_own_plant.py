@@ -98,6 +98,7 @@ def test_doubtful_runs_are_named_and_left_out(prepared):
     assert under(warnings, "look mislabelled") == ["leak/misfiled.csv (like Steam Break)"]
     assert under(warnings, "look empty") == ["leak/dud.csv"]
     assert under(warnings, "cannot be read") == ["leak/blank.csv: it is empty."]
+    assert under(warnings, "near-identical") == ["normal (8)"]
     assert under(warnings, "Too few") == ["rare (2)"]
     training, held_out = (
         {run.name for run in runs} for runs in (prepared.training, prepared.held_out)

@@ -14,8 +14,7 @@ PATIENCE = 60_000
 
 
 @pytest.fixture
-def parent(qtbot, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+def parent(qtbot):
     widget = QWidget()
     qtbot.addWidget(widget)
     yield widget
@@ -58,14 +57,16 @@ def test_a_proposed_mapping_is_corrected_confirmed_and_remembered(qtbot, parent,
     assert run.columns(["P", "TAVG"])[0] == pytest.approx([155.5, 310])
 
 
-def test_any_numeric_table_can_be_viewed_as_trends(qtbot, parent, tmp_path):
+def test_the_window_offers_any_numeric_table_as_trends(qtbot, window, tmp_path):
     (tmp_path / "other.csv").write_text("time,a,b\n0,1,2\n1,3,4\n")
-    dialog = MappingDialog(parent, tmp_path / "other.csv", "")
+    window.open(tmp_path / "other.csv")
+    qtbot.waitUntil(lambda: window.findChild(MappingDialog) is not None, timeout=PATIENCE)
+    dialog = window.findChild(MappingDialog)
     qtbot.waitUntil(dialog.trends_button.isEnabled, timeout=PATIENCE)
     assert not dialog.open_button.isEnabled()
-    with qtbot.waitSignal(dialog.chosen) as chosen:
-        dialog.trends_button.click()
-    assert chosen.args[0].open().source.info.tags == ("a", "b")
+    dialog.trends_button.click()
+    window.view.settle()
+    assert window.view.history.info.tags == ("a", "b")
 
 
 def test_training_shows_its_findings_and_a_cancel_leaves_nothing(qtbot, parent, tmp_path):

@@ -141,7 +141,9 @@ def read_dataset(
         absent = len(columns.tags) - narrow.values.shape[1]
         padded = np.pad(narrow.values, ((0, 0), (0, absent)), constant_values=np.nan)
         runs[index] = replace(narrow, values=padded)
-    findings.leave_out("as two differing columns share the name", sorted(columns.repeated))
+    findings.leave_out(
+        "as two columns share the name (--duplicates picks one)", sorted(columns.repeated)
+    )
     dataset = Dataset(tuple(columns.tags), columns.units, step, ()).with_runs(runs)
     if not columns.repeated:
         return dataset
@@ -167,7 +169,7 @@ class _Columns:
         values = np.full((len(run.time), len(self.tags)), np.nan, dtype=np.float32)
         values[:, positions] = run.values
         for position, count in Counter(positions.tolist()).items():
-            if count > 1 and np.nansum(np.ptp(run.values[:, positions == position], axis=1)):
+            if count > 1:
                 self.repeated.add(self.tags[position])
         for tag, unit in run.units.items():
             position = self._positions[folded(tag)]

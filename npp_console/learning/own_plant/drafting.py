@@ -7,10 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import tomli_w
-from numpy.typing import ArrayLike
 
 from npp_console.learning.own_plant.dataset import Dataset
-from npp_console.plant.arrays import Bools, Floats
+from npp_console.plant.arrays import Bools
 from npp_console.plant.definition import Event, Plant, Sensor
 from npp_console.plant.files import replacing
 from npp_console.plant.units import plant_spelling
@@ -91,10 +90,8 @@ def _inline(fields: dict[str, object]) -> str:
 
 
 def _is_lamp(dataset: Dataset) -> Bools:
-    def is_on_or_off(values: Floats) -> ArrayLike:
-        return ((values == 0) | (values == 1) | np.isnan(values)).all(axis=0)
-
-    return np.asarray(dataset.each_run(is_on_or_off).all(axis=0))
+    others = dataset.each_run(lambda values: (~np.isin(values, (0, 1)) & ~np.isnan(values)).any(0))
+    return np.asarray(~others.any(axis=0))
 
 
 def _group(unit: str) -> str:

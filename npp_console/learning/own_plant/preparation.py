@@ -66,6 +66,7 @@ def prepare(request: TrainingRequest, progress: Callable[[float], None]) -> Prep
         sorted({file.event for file in files} - {*dataset.events}),
     )
     signatures = find_signatures(dataset, spans)
+    run_checks.note_alike_normal_runs(dataset, signatures, findings)
     held_out = run_checks.choose_held_out(dataset, signatures, findings)
     plant = edited or _draft(
         request, dataset.with_runs(list(compress(dataset.runs, ~held_out))), findings

@@ -7,7 +7,7 @@ import numpy as np
 from npp_console.learning.own_plant.dataset import Dataset, LabelledRun
 from npp_console.learning.own_plant.findings import Findings
 from npp_console.learning.own_plant.signatures import Signatures
-from npp_console.plant.arrays import Bools
+from npp_console.plant.arrays import Bools, Floats
 from npp_console.plant.definition import NORMAL
 
 FEWEST_TO_SCORE = 5
@@ -15,6 +15,10 @@ _HELD_OUT_EVERY = 5
 _RUNS_PER_BLOCK_RUN = 12
 _LARGEST_BLOCK = 5
 _CLEARLY_NEARER = 0.2
+_SLIGHT = 0.01
+_AS_CALM = 1.2
+_FAR_FROM_CALM = 10.0
+_FEW_COLUMNS = 0.1
 _FAINT = 1.0
 """A run whose signature is smaller than this has no shape to compare."""
 
@@ -44,6 +48,7 @@ def without_mislabelled(dataset: Dataset, signatures: Signatures, findings: Find
     sizes = np.linalg.norm(loudness, axis=1)
     shapes = loudness / np.maximum(sizes, 1e-9)[:, None]
     well_known = np.flatnonzero(np.bincount(labels) >= FEWEST_TO_SCORE)
+    looks_normal = _looks_normal(dataset, sizes)
     kept = []
     for index, run in enumerate(dataset.runs):
         distances = 1 - shapes @ shapes[index]
@@ -51,19 +56,42 @@ def without_mislabelled(dataset: Dataset, signatures: Signatures, findings: Find
         # The second nearest, so that two runs filed in the same wrong place cannot vouch for it.
         nearest = {event: np.sort(distances[labels == event])[1] for event in well_known}
         own = nearest.pop(labels[index], 0.0)
-        rivals = [event for event in nearest if dataset.events[event] != NORMAL]
-        rival = min(rivals, key=nearest.__getitem__, default=None)
-        if (
-            rival is not None
+        likenesses = [
+            dataset.events[event]
+            for event in sorted(nearest, key=nearest.__getitem__)
+            if nearest[event] + _SLIGHT < _CLEARLY_NEARER * own
             and sizes[index] > _FAINT
-            and nearest[rival] < _CLEARLY_NEARER * own - 1e-2
-        ):
-            findings.warn(
-                "Left out, as they look mislabelled", [f"{run.name} (like {dataset.events[rival]})"]
-            )
+            and dataset.events[event] != NORMAL
+        ]
+        if like := NORMAL if looks_normal[index] else next(iter(likenesses), None):
+            findings.warn("Left out, as they look mislabelled", [f"{run.name} (like {like})"])
         else:
             kept.append(run)
     return dataset.with_runs(kept)
+
+
+def _looks_normal(dataset: Dataset, sizes: Floats) -> Bools:
+    """Runs of an event that move no more than normal runs do, unlike the rest of their event."""
+    if dataset.is_normal.sum() < FEWEST_TO_SCORE:
+        return np.zeros(len(sizes), dtype=bool)
+    calm, labels = np.median(sizes[dataset.is_normal]), dataset.event_of_run
+    usual = np.array([np.median(sizes[labels == event]) for event in range(len(dataset.events))])
+    found: Bools = (sizes <= _AS_CALM * calm) & (usual[labels] > _FAR_FROM_CALM * calm)
+    return found
+
+
+def note_alike_normal_runs(dataset: Dataset, signatures: Signatures, findings: Findings) -> None:
+    if dataset.is_normal.sum() < 2:
+        return
+    firsts = dataset.firsts[dataset.is_normal]
+    spread = np.ptp(firsts, axis=0) > _SLIGHT * np.abs(firsts).max(axis=0)
+    moves = np.abs(signatures.change[dataset.is_normal]).max(axis=(0, 1)) > _SLIGHT
+    if (spread | moves).mean() < _FEW_COLUMNS:
+        findings.warn(
+            "These runs are near-identical, so the model knows one state of normal running and "
+            "their score says little. Add runs at other powers and with load changes",
+            [f"{NORMAL} ({dataset.is_normal.sum()})"],
+        )
 
 
 def by_size(dataset: Dataset, signatures: Signatures) -> list[list[int]]:

@@ -10,11 +10,13 @@ if TYPE_CHECKING:
 
 
 def install(window: "MainWindow") -> None:
-    def map_columns(path: Path, reason: str = "") -> None:
+    def map_columns(path: Path, reason: str) -> None:
         from npp_console.ui.importing.mapping_dialog import MappingDialog
 
         dialog = MappingDialog(window, path, reason)
-        dialog.chosen.connect(window.view.open)
+        if window.plant and Path(window.plant).is_dir():
+            dialog.add_plant(Path(window.plant))
+        dialog.chosen.connect(lambda request: window.begin(request, f"Opening {path.name}…"))
         window.closing.connect(dialog.reject)
         dialog.open()
 
@@ -22,7 +24,8 @@ def install(window: "MainWindow") -> None:
         from npp_console.ui.importing.train_dialog import TrainDialog
 
         dialog = TrainDialog(window)
-        dialog.chosen.connect(window.view.open)
+        dialog.adopted.connect(window.files.use_plant)
+        dialog.adopted.connect(lambda: window.files.ask_to_open())
         window.closing.connect(dialog.abandon)
         dialog.show()
 

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QCompleter,
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QHBoxLayout,
     QPushButton,
     QTableWidget,
@@ -26,6 +25,7 @@ from npp_console.runs.mappings import ColumnMapping
 from npp_console.runs.matching import LEAST_SHARE
 from npp_console.runs.proposal import Preview
 from npp_console.session.requests import OpenFile
+from npp_console.ui.files import ask_for_path
 from npp_console.ui.importing.job import Job
 from npp_console.ui.importing.layout_form import LayoutForm, in_window_terms
 from npp_console.ui.importing.mapping_table import MappingTable, figure
@@ -120,8 +120,7 @@ class MappingDialog(QDialog):
         self.resize(1000, 690)
 
     def _browse_for_plant(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Choose a plant's folder"):
-            self.add_plant(Path(folder))
+        ask_for_path(self, "Choose a plant's folder", "", self._path.parent, self.add_plant)
 
     def _propose(self) -> None:
         self.open_button.setEnabled(False)

@@ -8,7 +8,6 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QFileDialog,
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
@@ -22,8 +21,7 @@ from PySide6.QtWidgets import (
 
 from npp_console.learning.own_plant.request import USUAL_UPDATES, TrainingRequest, holds_a_plant
 from npp_console.plant.errors import InputError
-from npp_console.runs.opening import RUN_SUFFIXES
-from npp_console.session.requests import OpenFile
+from npp_console.ui.files import ask_for_path
 from npp_console.ui.importing.job import Job
 from npp_console.ui.importing.layout_form import LayoutForm, in_window_terms
 from npp_console.ui.importing.tasks import Train
@@ -46,8 +44,8 @@ _UPDATES = {
 
 
 class TrainDialog(QDialog):
-    chosen = Signal(object)
-    """A request to open a run with the new plant."""
+    adopted = Signal(object)
+    """The folder of the new plant, once the user wants to open runs with it."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -99,7 +97,7 @@ class TrainDialog(QDialog):
         self.train_button.setProperty("primary", True)
         self.train_button.clicked.connect(self._train)
         self.cancel_button.clicked.connect(self._cancel)
-        self.open_button.clicked.connect(self._open_a_run)
+        self.open_button.clicked.connect(self._adopt)
         buttons = QHBoxLayout()
         buttons.addWidget(self.open_button)
         buttons.addStretch()
@@ -116,11 +114,13 @@ class TrainDialog(QDialog):
         self.resize(900, 680)
 
     def _with_browse_button(self, field: QLineEdit) -> QHBoxLayout:
+        def take(folder: Path) -> None:
+            field.setText(str(folder))
+            if not self.output.text():
+                self.output.setText(f"{folder}-plant")
+
         def browse() -> None:
-            if folder := QFileDialog.getExistingDirectory(self, "Choose a folder", field.text()):
-                field.setText(folder)
-                if not self.output.text():
-                    self.output.setText(f"{folder}-plant")
+            ask_for_path(self, "Choose a folder", "", Path(field.text()), take)
 
         button = QPushButton("Browse…", autoDefault=False)
         button.clicked.connect(browse)
@@ -175,10 +175,6 @@ class TrainDialog(QDialog):
         self.cancel_button.setEnabled(running)
         self.open_button.setEnabled(succeeded)
 
-    def _open_a_run(self) -> None:
-        if self._request is None:
-            return
-        kinds = f"Runs ({' '.join(f'*{suffix}' for suffix in RUN_SUFFIXES)})"
-        name, _ = QFileDialog.getOpenFileName(self, "Open a run", str(self._request.runs), kinds)
-        if name:
-            self.chosen.emit(OpenFile(Path(name), str(self._request.output.resolve())))
+    def _adopt(self) -> None:
+        if self._request is not None:
+            self.adopted.emit(self._request.output)
