@@ -162,8 +162,9 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(_NAME)
         self.setWindowIcon(application_icon())
         self.setAcceptDrops(True)
-        self.setCentralWidget(QWidget())
-        column = QVBoxLayout(self.centralWidget())
+        centre = QWidget()
+        self.setCentralWidget(centre)
+        column = QVBoxLayout(centre)
         column.setContentsMargins(6, 0, 6, 4)
         column.setSpacing(5)
         for part in (self.banner, self.workspace, self.notice, self.transport):

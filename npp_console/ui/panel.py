@@ -45,6 +45,6 @@ class Panel(QWidget):
         # A dock behind another tab counts as visible, but none of it is on screen.
         if self._drawn_revision == view.revision or self.visibleRegion().isEmpty():
             return
-        due = monotonic() - self._drawn_at >= self.interval
+        due = not view.playing or monotonic() - self._drawn_at >= self.interval
         if view.urgent or not self.interval or view.take_turn(due):
             self.refresh()

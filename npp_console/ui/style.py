@@ -76,12 +76,14 @@ def _style_sheet(theme: Theme) -> str:
     QPushButton[primary="true"]:enabled {{ background: {accent.fill}; color: {accent.on_fill};
         border-color: {accent.fill}; }}
     QPushButton:disabled {{ color: {theme.disabled}; border-color: {theme.grid}; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QLineEdit {{ border: 1px solid {theme.border}; border-radius: 4px; padding: 3px 5px; }}
     QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
 
     QDockWidget QAbstractScrollArea {{ border: none; }}
     QAbstractItemView {{ selection-background-color: {accent.wash};
         selection-color: {theme.text}; gridline-color: {theme.grid}; }}
+    SampleList::item, KeySheet QTreeView::item {{ padding: 2px 4px; }}
     QHeaderView::section {{ background: {theme.surface}; color: {theme.muted}; border: none;
         border-bottom: 1px solid {theme.border}; padding: 3px 6px; }}
     QScrollBar {{ background: {theme.surface}; }}

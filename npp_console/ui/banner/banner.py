@@ -3,12 +3,15 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout
 
-from npp_console.ui.banner.cards import CardWidget
+from npp_console.ui.banner.cards import Card, CardWidget
 from npp_console.ui.banner.wording import Wording
 from npp_console.ui.moment import flags_now
 from npp_console.ui.panel import Panel
 from npp_console.ui.view_model import ViewModel
 
+_NOTHING_OPEN = Card(
+    "", "No run yet", ("Choose a sample, or drop a recording or a scenario here.",)
+)
 _SHARE_OF_WINDOW = 0.115
 _LEAST_LINES, _MOST_LINES = 6.3, 9.0
 
@@ -34,6 +37,8 @@ class Banner(Panel):
             row.addWidget(card, width)
         for card in (self.safety, self.diagnosis, self.sensors):
             card.hide()
+        self._invite()
+        view.appearance_changed.connect(self._invite)
         self.action.clicked.connect(self._open_procedure)
         self.safety.clicked.connect(lambda: self.panel_requested.emit("safety"))
         self.diagnosis.clicked.connect(lambda: self.panel_requested.emit("why"))
@@ -52,6 +57,10 @@ class Banner(Panel):
         self.safety.show_card(wording.safety(), theme)
         self.diagnosis.show_card(wording.diagnosis(), theme)
         self.sensors.show_card(wording.sensors(), theme)
+
+    def _invite(self) -> None:
+        if not self.view.ready:
+            self.action.show_card(_NOTHING_OPEN, self.view.theme)
 
     def _open_procedure(self) -> None:
         if self._procedure:

@@ -82,6 +82,7 @@ class Wording:
         if self._verdict.foreign:
             return Card(caption, "Not checked", tone=suspect)
         flags = flags_now(self._view)
+        lines: tuple[str, ...]
         missing = int((results.missing[step] & ~results.flagged[step]).sum())
         gaps = f"{missing} missing, estimated" if missing else ""
         if len(flags) == 1:
@@ -127,8 +128,8 @@ class Wording:
             title = f"{advice.side.id}  {advice.side.title}"
             return Card(_ADVICE, title, lines, theme.caution, solid=True, symbol=Symbol.ACT)
         if verdict is None:
-            lines = ("No trained model goes with it, so nothing is diagnosed.",)
-            return Card("Trends only", self._history.info.title, lines)
+            reason = "No trained model goes with it, so nothing is diagnosed."
+            return Card("Trends only", self._history.info.title, (reason,))
         return self._without_procedure(verdict)
 
     def _entry(self, procedure: str) -> str:
@@ -148,8 +149,8 @@ class Wording:
             return Card(_ADVICE, "No procedure for this event", lines, caution, True, Symbol.ACT)
         if verdict.id == DIAGNOSING or forecast:
             tone = None if verdict.leading == NORMAL and not forecast else caution
-            lines = (forecast or "Too early to name a procedure",)
-            return Card(_ADVICE, "Watch the plant", lines, tone, symbol=Symbol.WAIT)
+            reason = forecast or "Too early to name a procedure"
+            return Card(_ADVICE, "Watch the plant", (reason,), tone, symbol=Symbol.WAIT)
         return Card(_ADVICE, "No procedure needed", symbol=Symbol.CALM)
 
     def _adviser_off(self) -> Card:
@@ -180,8 +181,8 @@ class Wording:
         if verdict.id == NORMAL:
             return Card("Diagnosis", verdict.name, (f"Confidence {confidence}",))
         if verdict.id == UNKNOWN:
-            lines = ("Abnormal, and like nothing it was taught",)
-            return Card(f"Diagnosis · since {since}", verdict.name, lines, theme.warning)
+            meaning = "Abnormal, and like nothing it was taught"
+            return Card(f"Diagnosis · since {since}", verdict.name, (meaning,), theme.warning)
         if verdict.id == DIAGNOSING and verdict.leading == NORMAL:
             return Card("Diagnosis", "Diagnosing…", ("Gathering readings",))
         if verdict.id == DIAGNOSING:

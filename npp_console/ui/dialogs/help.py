@@ -36,7 +36,9 @@ class KeySheet(QDialog):
             if action.keys:
                 keys = item.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
                 groups.setdefault(action.menu.partition("/")[0], []).append((action.text, keys))
-        self.tree = QTreeWidget(columnCount=2, headerHidden=True, rootIsDecorated=False)
+        self.tree = QTreeWidget(columnCount=2)
+        self.tree.setHeaderHidden(True)
+        self.tree.setRootIsDecorated(False)
         for title, rows in (*groups.items(), ("Mouse", list(_MOUSE))):
             group = QTreeWidgetItem(self.tree, [title.replace("&", "")])
             group.setFont(0, scaled_font(self.font(), 1, bold=True))

@@ -15,7 +15,8 @@ from npp_console.ui.widgets import CENTRE, RIGHT, draw_text, plain_tip, scaled_f
 
 _MARGIN = 10
 _BAR_HEIGHT = 7
-_WORTH_RANKING = 0.02
+_WORTH_COLOUR = 0.1
+_WORTH_RANKING = 0.005
 """Below this, rows keep the plant's order, so that they do not shuffle over nothing."""
 
 
@@ -45,7 +46,7 @@ class ProbabilityPanel(Panel):
                 class_id = history.model.classes[index]
                 tone = class_tone(view.theme, class_id)
                 if tone and class_id != verdict.id:
-                    tone = view.theme.caution if ranks[index] else None
+                    tone = view.theme.caution if probability[index] > _WORTH_COLOUR else None
                 colour = tone.fill if tone else view.theme.neutral
                 name = class_name(view.plant, class_id)
                 self.rows.append(

@@ -37,7 +37,7 @@ class Transport(Panel):
         self.clock.setAlignment(RIGHT)
         self.source.setAlignment(RIGHT)
         # Fixed widths, so that a tick of the clock lays nothing out again.
-        for label, digits in (self.clock, 13), (self.length, 8), (self.source, 56):
+        for label, digits in (self.clock, 12), (self.length, 8), (self.source, 46):
             label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             label.setFixedSize(digits * digit, 30)
         row = QHBoxLayout(self)
@@ -47,7 +47,7 @@ class Transport(Panel):
             button.setIconSize(QSize(16, 16))
             row.addWidget(button)
         self.buttons["play"].setMinimumWidth(52)
-        self.speed.setFixedWidth(10 * digit)
+        self.speed.setFixedWidth(9 * digit)
         for widget in (self.speed, self.clock, self.overview, self.length, self.source):
             row.addWidget(widget, int(widget is self.overview))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
@@ -38,7 +38,9 @@ class WhyPanel(Panel):
         self.plot_button = tool_button("Plot", "Plot these readings", self.plot_evidence)
         self.caveat = plain_label(role="caveat", wrap=True)
         self.caveat.hide()
-        self.list = QListWidget(wordWrap=True, spacing=2)
+        self.list = QListWidget()
+        self.list.setWordWrap(True)
+        self.list.setSpacing(1)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -46,6 +48,8 @@ class WhyPanel(Panel):
         self.list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.setMinimumHeight(40)
+        self.list.setIconSize(QSize(11, 11))
+        self.list.setCursor(Qt.CursorShape.PointingHandCursor)
         self.list.itemClicked.connect(self._plot_item)
         self.list.itemActivated.connect(self._plot_item)
         top = QHBoxLayout()
@@ -121,7 +125,7 @@ class WhyPanel(Panel):
     def _show(self, lines: list[Line]) -> None:
         if lines == self.lines:
             return
-        self.lines, bullet = lines, shape_icon("trend", self.view.theme.accent.ink)
+        self.lines, bullet = lines, shape_icon("bullet", self.view.theme.neutral)
         while self.list.count() > len(lines):
             self.list.takeItem(self.list.count() - 1)
         for row, line in enumerate(lines):

@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
+from npp_console.ui.theme import Tone
 from npp_console.ui.trends.dragging import TAGS_FORMAT, unpack_tags
 from npp_console.ui.trends.painting import StripPainter, hairline
 from npp_console.ui.trends.scales import TimeAxis
@@ -47,24 +48,24 @@ class Chart(QAbstractScrollArea):
         self._pressed_at: float | None = None
         self._dragging = False
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.viewport().setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def show_sheet(self, sheet: Sheet, with_legend: bool) -> None:
         rescaled = [strip.axis for strip in sheet.strips] != [one.axis for one in self.sheet.strips]
         self.sheet = sheet
-        changed, area = self.viewport().rect(), self.plot_area()
         if with_legend or rescaled:
             self._lay_out()
-        else:
-            changed.setLeft(int(area.left()) - 1)
-            changed.setRight(int(area.right()) + 2)
-        self.viewport().update(changed)
+            self.viewport().update()
+            return
+        area, height = self.plot_area().toRect(), self.viewport().height()
+        self.viewport().update(area.left() - 1, 0, area.width() + 3, height)
+        self.viewport().update(0, area.bottom() + 3, self.viewport().width(), height)
 
     def plot_area(self) -> QRectF:
         line = self._line_height()
-        legend = round(min(max(0.29 * self.viewport().width(), 15.5 * line), 19 * line))
+        legend = round(min(max(0.29 * self.viewport().width(), 16 * line), 19 * line))
         scale = round(3.3 * line)
         return QRectF(self.viewport().rect()).adjusted(scale, line + 4, -legend, -line - 4)
 
@@ -93,7 +94,10 @@ class Chart(QAbstractScrollArea):
                 return
             grid_times = self.sheet.axis.ticks(area.width() / _PIXELS_PER_TIME_TICK)
             painter.setClipRect(QRectF(0, area.top() - 1, self.width(), area.height() + 3))
-            self._draw_strips(painter, grid_times, event.rect().width() > area.width() + 6)
+            rows = QRect(0, 0, self.width(), int(area.bottom()))
+            exposed = event.region().intersected(rows).boundingRect()
+            with_legend = exposed.left() < area.left() - 1 or exposed.right() > area.right() + 2
+            self._draw_strips(painter, grid_times, with_legend)
             painter.setClipping(False)
             painter.setFont(scaled_font(self.font(), 0.88))
             for time in grid_times:
@@ -193,10 +197,16 @@ class Chart(QAbstractScrollArea):
         if point.y() < area.top():
             near = (mark for mark in self.sheet.marks if abs(self.x_of(mark.time) - point.x()) < 20)
             return "\n".join(f"{clock(mark.time)}  {mark.label}" for mark in near)
-        if index == NO_STRIP or point.x() < area.right():
+        if index == NO_STRIP:
             return ""
-        strip = self.sheet.strips[index]
-        row = int((point.y() - self.strip_box(index).top()) // self._line_height()) - 1
+        strip, box = self.sheet.strips[index], self.strip_box(index)
+        if point.x() < area.right():
+            share, reach = (box.bottom() - point.y()) / box.height(), 5 / box.height()
+            limits = (
+                one for one in strip.limits if abs(strip.axis.share_of(one.value) - share) < reach
+            )
+            return "\n".join(f"{one.label}: {one.value:.4g} {strip.unit}" for one in limits)
+        row = int((point.y() - box.top()) // self._line_height()) - 1
         return strip.readouts[row].tip if 0 <= row < len(strip.readouts) else strip.title
 
     def _draw_strips(self, painter: QPainter, grid_times: list[float], with_legend: bool) -> None:
@@ -216,8 +226,7 @@ class Chart(QAbstractScrollArea):
 
     def _label_box(self, painter: QPainter, time: float, text: str, top: float) -> QRectF:
         width = painter.fontMetrics().horizontalAdvance(text) + 8
-        left = min(self.x_of(time) - width / 2, self.plot_area().right() - width)
-        return QRectF(max(left, self.plot_area().left()), top, width, self._line_height())
+        return QRectF(self.x_of(time) - width / 2, top, width, self._line_height())
 
     def _draw_upright(self, painter: QPainter, time: float, colour: str, stroke: Stroke) -> None:
         area, x = self.plot_area(), self.x_of(time)
@@ -225,17 +234,22 @@ class Chart(QAbstractScrollArea):
         painter.drawLine(QLineF(x, area.top() - 3, x, area.bottom()))
 
     def _draw_marks(self, painter: QPainter) -> None:
-        """Newest first, so that where labels crowd the latest news keeps its own."""
+        """Labels make way for one another; where there is no room, the oldest go without."""
         axis, area = self.sheet.axis, self.plot_area()
-        free_until = area.right()
-        for mark in reversed([m for m in self.sheet.marks if axis.start <= m.time <= axis.end]):
+        labels: list[tuple[QRectF, str, Tone]] = []
+        for mark in (mark for mark in self.sheet.marks if axis.start <= mark.time <= axis.end):
             self._draw_upright(painter, mark.time, mark.tone.ink, Stroke.DOTTED)
-            x, width = self.x_of(mark.time), painter.fontMetrics().horizontalAdvance(mark.label) + 9
-            label = QRectF(min(x, free_until - width), 2, width, self._line_height() - 1)
-            if label.right() >= x - 1 and label.left() >= area.left():
-                painter.fillRect(label, QColor(mark.tone.wash))
-                draw_text(painter, label, mark.label, mark.tone.ink, CENTRE)
-                free_until = label.left() - 3
+            text = f"{clock(mark.time)} {mark.label}"
+            left = max(self.x_of(mark.time), labels[-1][0].right() + 3 if labels else 0)
+            width = min(painter.fontMetrics().horizontalAdvance(text) + 9, area.width())
+            labels.append((QRectF(left, 2, width, self._line_height() - 1), text, mark.tone))
+        free_until = area.right()
+        for box, text, tone in reversed(labels):
+            box.moveRight(min(box.right(), free_until))
+            free_until = box.left() - 3
+            if box.left() >= area.left():
+                painter.fillRect(box, QColor(tone.wash))
+                draw_text(painter, box, text, tone.ink, CENTRE)
 
     def _draw_pointers(self, painter: QPainter) -> None:
         theme, timeline, area = self._view.theme, self._view.timeline, self.plot_area()
@@ -252,4 +266,5 @@ class Chart(QAbstractScrollArea):
         heading = self._legend_box(2, self._line_height())
         draw_text(painter, heading, f"at {clock(timeline.read_at(self.sheet.now))}", theme.muted)
         change = f"Δ over {clock(cursors[1] - cursors[0])}" if len(cursors) == 2 else "rate"
-        draw_text(painter, heading, change, theme.muted, RIGHT)
+        if any(readout.change for strip in self.sheet.strips for readout in strip.readouts):
+            draw_text(painter, heading, change, theme.muted, RIGHT)

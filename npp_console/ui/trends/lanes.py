@@ -46,7 +46,8 @@ def with_tags(lanes: Lanes, tags: Sequence[str], info: SourceInfo) -> Lanes:
 
 def with_tags_on(lanes: Lanes, index: int, tags: Sequence[str], info: SourceInfo) -> Lanes:
     """Those of `tags` that can share the scale of one lane join it; the others get their own."""
-    lane, others = _sensors(lanes[index], info), []
+    lane = _sensors(lanes[index], info)
+    others: list[Sensor] = []
     for sensor in _sensors(tags, info):
         if sensor not in lane:
             fits = can_share(sensor, lane[0]) and len(lane) < MOST_PER_LANE

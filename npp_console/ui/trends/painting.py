@@ -4,16 +4,18 @@ pyqtgraph builds the paths, but its scene of items is left out: it took four tim
 """
 
 from functools import cache, lru_cache
+from itertools import product
 
 import numpy as np
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
 
+from npp_console.plant.arrays import Floats
 from npp_console.ui.theme import Theme
 from npp_console.ui.trends.scales import TimeAxis, ValueAxis
 from npp_console.ui.trends.sheet import Readout, Strip, Stroke, Trace
-from npp_console.ui.widgets import CENTRE, RIGHT, draw_text, scaled_font
+from npp_console.ui.widgets import RIGHT, draw_text, scaled_font
 
 _FAINT_ALPHA = 70
 _DASHES = {Stroke.DASHED: [6.0, 4.0], Stroke.DOTTED: [2.0, 3.0]}
@@ -51,6 +53,11 @@ def _marker_shape(marker: int) -> QPainterPath:
     return shape
 
 
+def _crosses(spot: QRectF, x: Floats, y: Floats) -> bool:
+    beside = y[x.searchsorted(spot.left()) : x.searchsorted(spot.right())]
+    return bool((beside <= spot.bottom()).any() and (beside >= spot.top()).any())
+
+
 class StripPainter:
     def __init__(self, painter: QPainter, theme: Theme, font: QFont, time: TimeAxis) -> None:
         self._painter, self._theme, self._time = painter, theme, time
@@ -66,10 +73,11 @@ class StripPainter:
         self._draw_grid(strip, box, grid_times)
         painter.save()
         painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
-        for trace in sorted(strip.traces, key=lambda trace: trace.stroke.value):
-            self._draw_trace(trace, strip, box)
-        painter.setRenderHint(_SMOOTH, False)
-        self._draw_limits(strip, box)
+        traces = sorted(strip.traces, key=lambda trace: trace.stroke.value)
+        lines = [self._in_pixels(trace, strip, box) for trace in traces]
+        self._draw_limits(strip, box, lines)
+        for trace, (x, y) in zip(traces, lines, strict=True):
+            self._draw_trace(trace, x, y, box)
         if strip.rescaled:
             corner = QRectF(box.left(), box.top(), box.width() - 5, self._line)
             draw_text(painter, corner, "rescaled", self._theme.accent.ink, RIGHT)
@@ -109,27 +117,33 @@ class StripPainter:
         painter.setPen(hairline(theme.border))
         painter.drawRect(box)
 
-    def _draw_limits(self, strip: Strip, box: QRectF) -> None:
-        labelled: list[float] = []
-        for limit in strip.limits:
-            share = strip.axis.share_of(limit.value)
-            if not 0 <= share <= 1:
-                continue
-            y = box.bottom() - share * box.height()
+    def _draw_limits(self, strip: Strip, box: QRectF, lines: list[tuple[Floats, Floats]]) -> None:
+        shares = ((strip.axis.share_of(limit.value), limit.label) for limit in strip.limits)
+        shown = {
+            box.bottom() - share * box.height(): name for share, name in shares if 0 <= share <= 1
+        }
+        taken = [QRectF(box.left(), y - 0.5, box.width(), 1) for y in shown]
+        for y, name in shown.items():
             self._painter.setPen(hairline(self._theme.neutral, Stroke.DASHED))
             self._painter.drawLine(QLineF(box.left(), y, box.right(), y))
-            top = y if y + self._line < box.bottom() else y - self._line
-            if all(abs(top - other) >= self._line - 3 for other in labelled):
-                labelled.append(top)
-                width = self._painter.fontMetrics().horizontalAdvance(limit.label) + 6
-                label_box = QRectF(box.left() + 2, top + 1, width, self._line - 2)
-                self._painter.fillRect(label_box, QColor(self._theme.surface))
-                draw_text(self._painter, label_box, limit.label, self._theme.muted, CENTRE)
+            # The name goes where it hides no reading; failing that, it is left to the tooltip.
+            width, height = self._painter.fontMetrics().horizontalAdvance(name) + 1, self._line - 3
+            for left, top in product(
+                (box.right() - width - 4, box.left() + 4), (y - height - 1, y + 1)
+            ):
+                spot = QRectF(left, top, width, height)
+                clear = box.contains(spot) and not any(spot.intersects(other) for other in taken)
+                if clear and not any(_crosses(spot, *line) for line in lines):
+                    taken.append(spot)
+                    draw_text(self._painter, spot, name, self._theme.muted)
+                    break
 
-    def _draw_trace(self, trace: Trace, strip: Strip, box: QRectF) -> None:
+    def _in_pixels(self, trace: Trace, strip: Strip, box: QRectF) -> tuple[Floats, Floats]:
         x = box.left() + self._time.share(trace.time) * box.width()
         # Far outside the strip a line only costs time.
-        y = box.bottom() - strip.axis.share(trace.values).clip(-5, 6) * box.height()
+        return x, box.bottom() - strip.axis.share(trace.values).clip(-5, 6) * box.height()
+
+    def _draw_trace(self, trace: Trace, x: Floats, y: Floats, box: QRectF) -> None:
         known = np.isfinite(y)
         if not known.any():
             return
@@ -137,8 +151,10 @@ class StripPainter:
         path = arrayToQPath(x, y, connect="all" if whole else "finite", finiteCheck=not whole)
         painter.setPen(hairline(trace.colour, trace.stroke))
         # A trace that fills a band gains nothing from being smoothed or thickened.
-        fine = trace.stroke is not Stroke.FAINT and np.abs(y[1:] - y[:-1]).sum() < 3 * box.width()
-        fine |= not whole or len(x) < box.width() / 4
+        fine = trace.stroke is not Stroke.FAINT and np.abs(y[1:] - y[:-1]).sum() < 4 * (
+            box.width() + box.height()
+        )
+        fine = fine or not whole or len(x) < box.width() / 4
         painter.setRenderHint(_SMOOTH, bool(fine))
         painter.drawPath(path)
         if fine and trace.stroke in (Stroke.BOLD, Stroke.DASHED):
@@ -177,7 +193,7 @@ class StripPainter:
         painter.setFont(self._small)
         if readout.change is not None:
             change_width = draw_text(painter, rest, readout.change, quiet, RIGHT)
-            rest.setRight(rest.right() - max(change_width + 6, 3.9 * self._line))
+            rest.setRight(rest.right() - max(change_width + 6, 4.4 * self._line))
         painter.setFont(self._bold)
         value_colour = theme.suspect.ink if readout.suspect else theme.text
         rest.setRight(rest.right() - draw_text(painter, rest, readout.value, value_colour, RIGHT))

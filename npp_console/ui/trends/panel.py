@@ -98,7 +98,7 @@ class TrendsPanel(Panel):
         lanes = self._choice.lanes()
         if self._choice.name == AUTOMATIC:
             lanes = lanes[: self.chart.strips_that_fit([self._rows(lane) for lane in lanes])]
-        due = view.take_turn(monotonic() - self._read_out_at >= _READOUT_SECONDS)
+        due = view.playing and view.take_turn(monotonic() - self._read_out_at >= _READOUT_SECONDS)
         # At a walking pace every step is read out, or the last one drawn might never be.
         slow = view.speed * _READOUT_SECONDS <= history.info.step
         with_readouts = view.urgent or not view.playing or slow or due or lanes != self.lanes
@@ -128,7 +128,8 @@ class TrendsPanel(Panel):
     def _drop_what_is_outdated(self, history: History) -> None:
         if history.rewritten_since(self._seen_revision) is not None:
             self._makers.clear()
-        if self.view.step < self._seen_step:
+        moved = self.view.step - self._seen_step
+        if moved < 0 or (moved > 1 and self.view.urgent):
             for maker in self._makers.values():
                 maker.forget_axis()
         self._seen_revision, self._seen_step = history.revision, self.view.step

@@ -74,7 +74,7 @@ class StripMaker:
         return len(self._readouts)
 
     def forget_axis(self) -> None:
-        """After a seek back, a range that was kept would hint at what is to come."""
+        """After a seek, a range that was kept could hint at what is to come."""
         self._axis, self._rescaled_at = None, -math.inf
 
     def strip(self, axis: TimeAxis, points: int, with_readouts: bool) -> Strip:
@@ -230,7 +230,8 @@ class StripMaker:
         if math.isnan(rate):
             return MISSING
         if sensor.scale == "log":
-            return f"×{10 ** min(rate, 9):.2g}/min"
+            factor = f"{10 ** min(rate, 9):.2g}"
+            return "steady" if factor == "1" else f"×{factor}/min"
         return f"{units.difference(sensor, rate)}/min"
 
 

@@ -1,5 +1,8 @@
 """The arithmetic of the trends, which needs no window."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -67,6 +70,12 @@ def test_every_event_has_a_preset_whose_strips_have_one_unit(plant_id):
     for lanes in (presets.overview, *presets.events.values()):
         for lane in lanes:
             assert all(can_share(sensors[lane[0]], sensors[tag]) for tag in lane), lane
+
+
+def test_the_manuals_presets_load(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "console.md").read_text(encoding="utf-8")
+    (tmp_path / "trends.toml").write_text(re.search(r"```toml\n(.*?)```", manual, re.S)[1])
+    assert load_trend_presets(PlantFolder(load_plant("pctran").plant, tmp_path)).events["loca"]
 
 
 def test_a_preset_with_a_mistyped_tag_names_it(tmp_path):
