@@ -98,8 +98,12 @@ def frames_and_seeks(window, clock, count: int) -> None:
     # The frames are driven from here, so that each can be timed.
     timer = view.findChild(QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly)
     timer.stop()
-    for name, span in ("10 minutes", 600), ("all 8 hours", None):
-        view.timeline.span = span
+    for name, span, both in (
+        ("24 traces over 10 minutes", 600, False),
+        ("24 traces over 8 hours", None, False),
+        ("24 sensors, each raw and filtered, over 10 minutes", 600, True),
+    ):
+        view.timeline.span, window.trends.options.filtered = span, both
         view.seek(history.time[-1] - 2 * SPEED * count * FRAME_SECONDS)
         view.set_speed(SPEED)
         view.play()
@@ -109,10 +113,8 @@ def frames_and_seeks(window, clock, count: int) -> None:
         plain = statistics.median(plain_pyqtgraph_frames(history, lanes, span, clock, count // 30))
         median, slow = statistics.median(ours), ours[int(0.95 * count)]
         reference = f"{plain:.0f} ms with plain pyqtgraph; {plain / median:.0f} times faster"
-        report(
-            f"Frame, {name} shown: median", median, "ms", "2 times", plain >= 2 * median, reference
-        )
-        report(f"Frame, {name} shown: 95th percentile", slow, "ms", "16 ms", slow <= 16)
+        report(f"Frame, {name}: median", median, "ms", "2 times", plain >= 2 * median, reference)
+        report(f"Frame, {name}: 95th percentile", slow, "ms", "16 ms", slow <= 16)
 
     view.timeline.span = 600
     targets = np.random.default_rng(0).uniform(0, history.time[-1], count // 5)

@@ -17,7 +17,7 @@ _LEAST_LINES, _MOST_LINES = 6.3, 9.0
 
 
 class Banner(Panel):
-    interval = 0.0
+    interval = 0.15
     panel_requested = Signal(str)
 
     def __init__(self, view: ViewModel) -> None:
