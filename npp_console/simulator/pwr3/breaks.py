@@ -3,12 +3,12 @@
 import numpy as np
 
 from npp_console.plant.arrays import Floats
-from npp_console.simulator.pwr3.rows import positive
+from npp_console.simulator.pwr3.rows import constant, positive
 
-STEAM_FLUX = 0.145  # kg/s per cm² per MPa, choked
-THROAT_PRESSURE_RATIO = 0.75  # of the water's vapour pressure
+STEAM_FLUX = constant(0.145)  # kg/s per cm² per MPa, choked
+THROAT_PRESSURE_RATIO = constant(0.75)  # of the water's vapour pressure
 DISCHARGE_COEFFICIENT = 0.61
-_BERNOULLI = DISCHARGE_COEFFICIENT * 1e-4 * (2 * 1e6) ** 0.5  # for cm² and MPa
+_BERNOULLI = constant(DISCHARGE_COEFFICIENT * 1e-4 * (2 * 1e6) ** 0.5)  # for cm² and MPa
 
 
 def water_flux(

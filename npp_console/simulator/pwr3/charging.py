@@ -87,8 +87,8 @@ class Charging:
         """`cold` is the cold legs' temperature and enthalpy."""
         self._charge(panel, signals, defects, level_excess, pressure)
         # Letdown stays isolated until the operator opens it again.
-        self._letdown_isolated &= ~panel.moved("letdown")
-        self._letdown_isolated |= signals.level_low | signals.injection | ~signals.emergency_power
+        isolating = signals.level_low | signals.injection | ~signals.emergency_power
+        self._letdown_isolated = (self._letdown_isolated & ~panel.moved("letdown")) | isolating
         is_open = panel.at("letdown", "open") & ~self._letdown_isolated
         self.letdown_valve = stroked(self.letdown_valve, is_open, 5)
         drive = np.sqrt(pressure / NORMAL_PRESSURE)
@@ -120,7 +120,7 @@ class Charging:
         blended = BLENDED_FLOW * (self._making_up & panel.at("makeup", "auto"))
         acid_in_blend = blended * (self._mean_boron / ACID_BORON)
         acid = BORATION * panel.at("makeup", "borate")
-        acid += EMERGENCY_BORATION * panel.at("makeup", "emergency_borate")
+        acid = acid + EMERGENCY_BORATION * panel.at("makeup", "emergency_borate")
         water = DILUTION * panel.at("makeup", "dilute") + FULL_WATER_FLOW * defects["dilution"]
         self.acid_flow = acid + acid_in_blend
         self.water_flow = (water + blended - acid_in_blend) * panel.at("makeup_water", "open")
@@ -128,17 +128,15 @@ class Charging:
         added = self.acid_flow + self.water_flow
         pumped = self.inflow + self.charging_leak
         returned = self.outflow - self.letdown_leak
-        diverted = returned + added
-        diverted *= share(
-            (self.tank_level - DIVERSION_STARTS) / (DIVERSION_FULL - DIVERSION_STARTS)
-        )
+        opening = share((self.tank_level - DIVERSION_STARTS) / (DIVERSION_FULL - DIVERSION_STARTS))
+        diverted = (returned + added) * opening
         change = (returned + added - diverted - pumped) / TANK_MASS
         from_refuelling = positive(SUCTION_SWITCHES - self.tank_level - change) * TANK_MASS
         self.tank_level = np.maximum(self.tank_level + change, SUCTION_SWITCHES)
 
         reaching = self.inflow / np.maximum(np.maximum(pumped, added), 1e-6)
         gained = reaching * (self.acid_flow * ACID_BORON - added * self._mean_boron)
-        gained += (injected + from_refuelling) * (REFUELLING_BORON - self._mean_boron)
+        gained = gained + (injected + from_refuelling) * (REFUELLING_BORON - self._mean_boron)
         self._mean_boron = self._mean_boron + gained / coolant_mass
         self.boron = lagged(self.boron, self._mean_boron, MIXING_SECONDS)
 

@@ -89,7 +89,7 @@ class ReliefTank:
         self.temperature = lagged(warmed, NORMAL_TEMPERATURE, TANK_COOLING_SECONDS)
         squeeze = (TANK_CAPACITY - TANK_WATER) / np.maximum(TANK_CAPACITY - self._mass, 1.0)
         closed = TANK_GAS_PRESSURE * squeeze + water.vapour_pressure(self.temperature)
-        self.burst |= closed > DISC_BURSTS
+        self.burst = self.burst | (closed > DISC_BURSTS)
         self.pressure = np.where(self.burst, containment_pressure, closed)
 
         # Throttled steam is no hotter than saturation at the pressure in the pipe.

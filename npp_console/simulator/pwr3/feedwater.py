@@ -103,7 +103,7 @@ class MainFeed:
         makeup = makeup.clip(-LARGEST_MAKEUP, LARGEST_MAKEUP) * defects.absent("hotwell_reject")
         self.drawn_from_storage = makeup - LARGEST_REJECT * defects["hotwell_reject"]
         gained = RATED_FLOW * turbine_flow + dumped + makeup - self.condensate_flow
-        gained += LARGEST_TUBE_LEAK * defects["condenser_leak"]
+        gained = gained + LARGEST_TUBE_LEAK * defects["condenser_leak"]
         self.hotwell_level = (self.hotwell_level + gained / HOTWELL_MASS).clip(0.0, 100.0)
 
     def _run_pumps(self, panel: Panel, signals: Protection, defects: Defects) -> Floats:
@@ -114,17 +114,15 @@ class MainFeed:
         feed = np.where(
             feed_loss > 0.0, self._flow_when_sound * (1.0 - feed_loss), FEED_PUMP_CAPACITY
         )
-        feed *= panel.at("main_feed_pumps", "run")
-        feed += STANDBY_CAPACITY * (
-            panel.at("standby_feed_pump", "run") & defects.absent("auxiliary_feed_lost")
-        )
-        condensate = np.where(
+        standby = panel.at("standby_feed_pump", "run") & defects.absent("auxiliary_feed_lost")
+        feed = feed * panel.at("main_feed_pumps", "run") + STANDBY_CAPACITY * standby
+        condensate: Floats = np.where(
             condensate_loss > 0.0,
             self._flow_when_sound * (1.0 - condensate_loss),
             CONDENSATE_CAPACITY,
         )
-        condensate += STANDBY_CAPACITY * panel.at("standby_condensate_pump", "run")
-        condensate *= share(self.hotwell_level / CAVITATION_LEVEL)
+        condensate = condensate + STANDBY_CAPACITY * panel.at("standby_condensate_pump", "run")
+        condensate = condensate * share(self.hotwell_level / CAVITATION_LEVEL)
         capacity = np.minimum(feed, condensate) * signals.offsite_power
         self.pumps_running = capacity > 0.0
         # A failing pump falls off from the flow that it gives, not from its spare capacity.

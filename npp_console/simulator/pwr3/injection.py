@@ -5,10 +5,10 @@ import numpy as np
 from npp_console.plant.arrays import Floats
 from npp_console.simulator.pwr3.inputs import Defects, Panel
 from npp_console.simulator.pwr3.protection import Protection
-from npp_console.simulator.pwr3.rows import per_plant, positive, share, stroked
+from npp_console.simulator.pwr3.rows import ONE, constant, per_plant, positive, share, stroked
 
 HIGH_HEAD_RUN_OUT, HIGH_HEAD_SHUT_OFF = 35.0, 18.5  # kg/s a pump, MPa
-LOW_HEAD_RUN_OUT, LOW_HEAD_SHUT_OFF = 400.0, 1.27  # both pumps
+LOW_HEAD_RUN_OUT, LOW_HEAD_SHUT_OFF = 400.0, constant(1.27)  # both pumps
 SPRAY_FLOW = 300.0
 START_SECONDS = 8.0
 
@@ -23,7 +23,7 @@ LEAST_SUMP_MASS = 2e5  # kg
 
 
 class Injection:
-    def __init__(self, plants: int) -> None:
+    def __init__(self, plants: int, step: float) -> None:
         self.high_head_flow = per_plant(plants)
         self.low_head_flow = per_plant(plants)
         self.spray_flow = per_plant(plants)
@@ -34,6 +34,7 @@ class Injection:
         self.flow = per_plant(plants)
         """Into the cold legs, from all sources."""
 
+        self._step = constant(step)
         self._high_head_pumps = per_plant(plants)
         self._low_head_run_out = per_plant(plants)
         self._low_head_speed = per_plant(plants)
@@ -71,11 +72,12 @@ class Injection:
             ACCUMULATOR_CONDUCTANCE * left * panel.at("accumulators", "open")
         )
 
-    def step(self, pressure: Floats, seconds: float) -> Floats:
+    def step(self, pressure: Floats) -> Floats:
         """The flows that answer too strongly to pressure to wait for the next scan."""
-        curve = positive(1.0 - pressure * pressure * (1 / LOW_HEAD_SHUT_OFF**2))
+        head = pressure / LOW_HEAD_SHUT_OFF
+        curve = positive(ONE - head * head)
         self.low_head_flow = self._low_head_run_out * curve
         discharge = self._accumulator_conductance * positive(self.accumulator_pressure - pressure)
-        self._accumulator_water -= discharge * seconds
+        self._accumulator_water = self._accumulator_water - discharge * self._step
         self.flow = self.high_head_flow + self.low_head_flow + discharge
         return self.flow

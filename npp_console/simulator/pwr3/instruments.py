@@ -156,7 +156,7 @@ class Instruments:
         hidden["SPRAY_FLOW"] = primary.pressurizer.spray_flow
         hidden["AUX_LEAK"] = unit.charging.letdown_leak + unit.charging.charging_leak
         outside = total(unit.defects["steam_break_outside"] * generators.pressure)
-        outside += unit.defects["header_break"] * unit.steam_lines.header_drive
+        outside = outside + unit.defects["header_break"] * unit.steam_lines.header_drive
         hidden["STEAM_LEAK"] = generators.inside_flow + STEAM_FLUX * outside
         hidden["TUBE_LEAK"] = primary.tube_leak
         filled = generators.water_volume * (100.0 / steam_generators.VOLUME)

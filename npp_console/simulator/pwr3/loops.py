@@ -11,6 +11,7 @@ import numpy as np
 from npp_console.plant.arrays import Bools, Floats
 from npp_console.simulator.pwr3.rows import (
     LOOP_COUNT,
+    ONE,
     constant,
     per_loop,
     per_plant,
@@ -27,14 +28,16 @@ MASS_SHARES = np.array([0.25, *[0.05] * 3, *[0.09] * 3, *[0.06] * 3, 0.15])[:, N
 # The nodes in the order of flow, for each loop.
 PATH = np.array([[0, 0, 0], [1, 2, 3], [4, 5, 6], [7, 8, 9], [10, 10, 10]])
 
-VOLUME = 225.4  # m³, without the pressurizer
+VOLUME = constant(225.4)  # m³, without the pressurizer
 RATED_LOOP_FLOW = 13790 / LOOP_COUNT  # kg/s
 PUMP_HEAT = 4000.0  # kW each
 COAST_DOWN_SECONDS = 10.0  # to half speed
 START_SECONDS = 12.0
 FLOW_INERTIA_SECONDS = 1.0
-VESSEL_RESISTANCE = 0.2  # of the whole loop's: the part that the three loops share
-BUOYANCY = 1.3e-5  # head per kJ/kg between core and tubes, for 4 % flow at 22 K
+TRACE = constant(1e-9)  # keeps a share of nothing defined
+# At rated flow the vessel, which the loops share, has a fifth of the resistance.
+VESSEL_RESISTANCE, LOOP_RESISTANCE = constant(0.2 / LOOP_COUNT**2), constant(0.8)
+BUOYANCY = constant(1.3e-5)  # head per kJ/kg between core and tubes, for 4 % flow at 22 K
 
 # Water as a share of VOLUME against vessel level in per cent. The core is from 25 to 55 %.
 VESSEL_LEVEL = ([0.0, 0.08, 0.26, 0.45, 1.0], [0.0, 25.0, 55.0, 70.0, 100.0])
@@ -68,6 +71,7 @@ class Loops:
         self.rated_mass_ratio = per_plant(plants)
 
         self._step = constant(step)
+        self._flow_gain = constant(step / FLOW_INERTIA_SECONDS)
         self._rated_buoyancy = BUOYANCY * (self.enthalpy[CORE] - self.enthalpy[TUBES])
         self._head = per_loop(plants)
         self._forward = per_loop(plants, RATED_LOOP_FLOW)
@@ -99,32 +103,31 @@ class Loops:
         enthalpy, mass_in, heat = self.enthalpy, exchange.mass, exchange.heat
         self._circulate(heat)
 
-        steam_held = MASS_SHARES * (state.quality[:NODE_COUNT] + 1e-9)
+        steam_held = MASS_SHARES * (state.quality[:NODE_COUNT] + TRACE)
         drawn = steam_held * (exchange.steam / total(steam_held))
-        heat -= drawn * (saturated.liquid_enthalpy + saturated.latent_heat - enthalpy)
+        heat -= drawn * (saturated.steam_enthalpy - enthalpy)
         mass_in -= drawn
 
         # Nodes that gained more than their share of mass pass it on to those that gained less.
         gained = total(mass_in)
         surplus = mass_in - MASS_SHARES * gained
         given = positive(surplus)
-        passed_on = total(given * enthalpy) / (total(given) + 1e-12)
+        passed_on = total(given * enthalpy) / (total(given) + TRACE)
         heat += (given - surplus) * (passed_on - enthalpy)
         self.mass = self.mass + gained * self._step
         enthalpy += heat / MASS_SHARES * (self._step / self.mass)
 
     def measure_fill(self, state: Fluid) -> None:
-        water = (1.0 - state.quality[:NODE_COUNT]) * state.liquid_volume[:NODE_COUNT]
-        self.fill = total(MASS_SHARES * water) * self.mass * (1 / VOLUME)
+        water = (ONE - state.quality[:NODE_COUNT]) * state.liquid_volume[:NODE_COUNT]
+        self.fill = total(MASS_SHARES * water) * self.mass / VOLUME
 
     def _circulate(self, heat: Floats) -> None:
         along = self.enthalpy.take(PATH, axis=0)
         through_core = total(self.flow)
         head = self._head + BUOYANCY * (along[0] - along[2])
-        head -= (VESSEL_RESISTANCE / LOOP_COUNT**2) * through_core * abs(through_core)
-        gain = self._step / FLOW_INERTIA_SECONDS
-        friction = (gain * (1.0 - VESSEL_RESISTANCE)) * abs(self.flow)
-        self.flow = (self.flow + gain * head) / (1.0 + friction)
+        head -= VESSEL_RESISTANCE * through_core * abs(through_core)
+        friction = self._flow_gain * LOOP_RESISTANCE * abs(self.flow)
+        self.flow = (self.flow + self._flow_gain * head) / (ONE + friction)
 
         mass_flow = self.flow * (self.mass * self.rated_mass_ratio)
         self._forward = positive(mass_flow)
@@ -132,5 +135,5 @@ class Loops:
         downstream, upstream = drop * self._forward, drop * (mass_flow - self._forward)
         heat[LEGS] += (downstream[:3] + upstream[1:]).reshape(3 * LOOP_COUNT, -1)
         returning = total(mass_flow) * (along[4, 0] - along[0, 0])
-        heat[CORE] += total(upstream[0]) + returning
-        heat[DOWNCOMER] += total(downstream[3])
+        heat[CORE] = heat[CORE] + total(upstream[0]) + returning
+        heat[DOWNCOMER] = heat[DOWNCOMER] + total(downstream[3])

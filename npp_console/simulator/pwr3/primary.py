@@ -14,17 +14,27 @@ from npp_console.simulator.pwr3.breaks import steam_flux, water_flux
 from npp_console.simulator.pwr3.inputs import Defects
 from npp_console.simulator.pwr3.loops import COLD, CORE, DOWNCOMER, HOT, LEGS, NODE_COUNT, TUBES
 from npp_console.simulator.pwr3.pressurizer import NORMAL_PRESSURE
-from npp_console.simulator.pwr3.rows import LOOP_COUNT, constant, per_loop, per_plant, share, total
+from npp_console.simulator.pwr3.rows import (
+    LOOP_COUNT,
+    ZERO,
+    constant,
+    per_loop,
+    per_plant,
+    share,
+    total,
+)
 
-VOLUME = loops.VOLUME + pressurizer.VOLUME
-DAMPING = 0.4  # m³/MPa added to the compliance, so that a solid plant does not ring
+VOLUME = constant(float(loops.VOLUME + pressurizer.VOLUME))
+WORK_PER_MPA = VOLUME * water.KJ_PER_MPA_M3
+HALF, THIRD = constant(1 / 2), constant(1 / LOOP_COUNT)
+DAMPING = constant(0.4)  # m³/MPa added to the compliance, so that a solid plant does not ring
 LARGEST_PRESSURE_STEP = 0.4  # of the pressure, in a second
 
 # A break passes only steam once the water fills less of the loops than this: hot legs, then tubes
 # (which have no such break), then cold legs.
 UNCOVERING_FILL = np.repeat([0.40, 0.0, 0.29], LOOP_COUNT)[:, None]
-UNCOVERING_BAND = 0.2
-WATER_HEAD = 0.03  # MPa over a covered break
+UNCOVERING_BAND = constant(0.2)
+WATER_HEAD = constant(0.03)  # MPa over a covered break
 SEAL_LEAK_AREA = 0.2  # cm² a pump, when its seals lose all cooling
 TUBE_FLOW = 36.0 / 8.9**0.5  # kg/s through one severed tube, per root of MPa
 LARGEST_DRAW = 0.7  # of a node, in one step
@@ -54,7 +64,8 @@ class Primary:
         self.tube_leak = per_loop(plants)
         self.tube_leak_energy = per_loop(plants)
 
-        self._step = constant(step)
+        self._step = step
+        self._no_flow = per_loop(plants)
         self._areas = np.zeros((3 * LOOP_COUNT, plants))
         self._tube_conductance = per_loop(plants)
         self._outside = per_plant(plants, water.ATMOSPHERE)
@@ -65,12 +76,12 @@ class Primary:
 
     @property
     def core_temperature(self) -> Floats:
-        mean: Floats = 0.5 * (self.state.temperature[CORE] + self.state.temperature[DOWNCOMER])
+        mean: Floats = HALF * (self.state.temperature[CORE] + self.state.temperature[DOWNCOMER])
         return mean
 
     @property
     def core_density(self) -> Floats:
-        mean: Floats = 0.5 / self.state.volume[CORE] + 0.5 / self.state.volume[DOWNCOMER]
+        mean: Floats = HALF / self.state.volume[CORE] + HALF / self.state.volume[DOWNCOMER]
         return mean
 
     def open_breaks(self, defects: Defects, seals_uncooled: Floats, containment: Floats) -> None:
@@ -85,32 +96,37 @@ class Primary:
         self, core_heat: Floats, generator_heat: Floats, steam_pressure: Floats, makeup: Makeup
     ) -> None:
         enthalpy = self.loops.enthalpy
-        hot, cold = total(enthalpy[HOT]) / LOOP_COUNT, total(enthalpy[COLD]) / LOOP_COUNT
+        hot, cold = total(enthalpy[HOT]) * THIRD, total(enthalpy[COLD]) * THIRD
         surge = self.pressurizer.step(
             self.pressure,
             self.saturated,
             self.state,
             hot,
             cold,
-            1.0 - self.loops.fill,
+            self.loops.fill,
             self._outside,
         )
         mass, heat = np.zeros((2, *enthalpy.shape))
-        steam_lost = self._leak(mass, steam_pressure)
-        mass[HOT] -= surge.water / LOOP_COUNT
-        mass[COLD] += (makeup.inflow - makeup.outflow - self.pressurizer.spray_flow) / LOOP_COUNT
+        steam_lost = self._leak_from_breaks(mass)
+        self._leak_through_tubes(mass, steam_pressure)
+        mass[HOT] -= surge.water * THIRD
+        mass[COLD] += (makeup.inflow - makeup.outflow - self.pressurizer.spray_flow) * THIRD
         heat[CORE] = core_heat
-        heat[HOT] = surge.water_heat / -LOOP_COUNT
+        heat[HOT] = -surge.water_heat * THIRD
         heat[TUBES] = -generator_heat
-        heat[COLD] = self.loops.pump_heat + (makeup.energy - makeup.inflow * cold) / LOOP_COUNT
+        heat[COLD] = self.loops.pump_heat + (makeup.energy - makeup.inflow * cold) * THIRD
         exchange = loops.Exchange(mass, heat, steam_lost + surge.steam)
         self.loops.step(exchange, self.state, self.saturated)
         self._find_pressure()
 
-    def _leak(self, mass: Floats, steam_pressure: Floats) -> Floats:
+    def _leak_from_breaks(self, mass: Floats) -> Floats:
         """Takes the water that leaks out of `mass`, and returns the steam that does."""
+        if not np.count_nonzero(self._areas):
+            nothing: Floats = self._no_flow[0]
+            self.break_flow = self.break_energy = nothing
+            return nothing
         state, enthalpy = self.state, self.loops.enthalpy
-        covered = share((self.loops.fill - UNCOVERING_FILL) * (1 / UNCOVERING_BAND))
+        covered = share((self.loops.fill - UNCOVERING_FILL) / UNCOVERING_BAND)
         wet_area = self._areas * covered
         lost = wet_area * water_flux(
             self.pressure + WATER_HEAD,
@@ -123,17 +139,20 @@ class Primary:
         node_rates = loops.MASS_SHARES * (self.loops.mass * (LARGEST_DRAW / self._step))
         lost = np.minimum(lost, node_rates[LEGS])
         steam = np.minimum(steam, total(node_rates * state.quality[:NODE_COUNT]))
-        steam_enthalpy = self.saturated.liquid_enthalpy + self.saturated.latent_heat
         self.break_flow = total(lost) + steam
-        self.break_energy = total(lost * enthalpy[LEGS]) + steam * steam_enthalpy
+        self.break_energy = total(lost * enthalpy[LEGS]) + steam * self.saturated.steam_enthalpy
+        mass[LEGS] = -lost
+        return steam
 
+    def _leak_through_tubes(self, mass: Floats, steam_pressure: Floats) -> None:
+        if not np.count_nonzero(self._tube_conductance):
+            self.tube_leak = self.tube_leak_energy = self._no_flow
+            return
         # The root of the difference, made straight near zero so that the flow can turn round.
         difference = self.pressure - steam_pressure
         self.tube_leak = self._tube_conductance * difference / np.sqrt(abs(difference) + 0.05)
-        self.tube_leak_energy = self.tube_leak * enthalpy[TUBES]
-        mass[LEGS] = -lost
+        self.tube_leak_energy = self.tube_leak * self.loops.enthalpy[TUBES]
         mass[TUBES] = -self.tube_leak
-        return steam
 
     def _evaluate(self) -> water.Fluid:
         enthalpy = np.concatenate([self.loops.enthalpy, self.pressurizer.enthalpy])
@@ -151,11 +170,9 @@ class Primary:
         change = np.maximum(change, np.maximum(-largest, self._outside - self.pressure))
         self.pressure = self.pressure + change
         self.saturated = water.saturation(self.pressure)
-        work = state.volume * (
-            change * (water.KJ_PER_MPA_M3 * VOLUME) / np.maximum(contents, VOLUME)
-        )
+        work = state.volume * (change * WORK_PER_MPA / np.maximum(contents, VOLUME))
         self.loops.enthalpy += work[:NODE_COUNT]
         self.pressurizer.enthalpy += work[NODE_COUNT:]
         self.pressurizer.volume = np.maximum(
-            volume[NODE_COUNT:] - compliance[NODE_COUNT:] * change, 0.0
+            volume[NODE_COUNT:] - compliance[NODE_COUNT:] * change, ZERO
         )

@@ -112,6 +112,7 @@ class Protection:
     def scan(
         self, readings: Rows, truth: Rows, panel: Panel, defects: Defects, feed_pumps: Bools
     ) -> None:
+        works = defects.absent
         self._supply_power(panel, defects)
         self.cooling_down = panel["cooldown_target"] < NO_LOAD_TEMPERATURE
         voted, flux_jump = self._vote(readings, truth)
@@ -120,33 +121,39 @@ class Protection:
         self.rod_stop, self.relief = called["rod_stop"], called["relief"]
         self.level_low, self.dump_block = called["letdown_isolation"], called["dump_block"]
 
-        self._injection_blocked |= panel.moved("si_reset")
-        automatic = called["safety_injection"] & defects.absent("safety_injection")
-        self.injection &= ~panel.moved("si_reset")
-        self.injection |= (automatic & ~self._injection_blocked) | panel.moved("safety_injection")
-        self.injection_started |= self.injection
-
-        self.turbine_tripped |= defects.present("turbine_fault") | panel.moved("turbine_trip")
+        self._actuate_injection(panel, called["safety_injection"] & works("safety_injection"))
+        tripped = self.turbine_tripped | defects.present("turbine_fault")
+        self.turbine_tripped = tripped | panel.moved("turbine_trip")
         self._trip_reactor(readings, panel, defects, voted, flux_jump, called["reactor_trip"])
-        automatic = called["turbine_trip"] | self.breakers_open
-        self.turbine_tripped |= automatic & defects.absent("turbine_trip")
+        automatic = (called["turbine_trip"] | self.breakers_open) & works("turbine_trip")
+        self.turbine_tripped = self.turbine_tripped | automatic
 
-        self.steam_isolation = called["steam_isolation"] & defects.absent("steam_isolation")
-        self.containment_spray |= called["containment_spray"] & defects.absent("containment_spray")
-        self._feed_isolation_reset |= panel.moved("feed_isolation_reset")
+        self.steam_isolation = called["steam_isolation"] & works("steam_isolation")
+        automatic = called["containment_spray"] & works("containment_spray")
+        self.containment_spray = self.containment_spray | automatic
+        self._isolate_feed(panel, called["feed_isolation"], works("feed_isolation"))
+        needed = called["auxiliary_feed"] | self.injection | ~(self.offsite_power & feed_pumps)
+        self.auxiliary_feed = self.auxiliary_feed | (needed & works("auxiliary_feed"))
+
+    def _actuate_injection(self, panel: Panel, automatic: Bools) -> None:
+        """A reset also blocks the automatic signal; the button always works."""
+        reset = panel.moved("si_reset")
+        self._injection_blocked = self._injection_blocked | reset
+        actuated = (automatic & ~self._injection_blocked) | panel.moved("safety_injection")
+        self.injection = (self.injection & ~reset) | actuated
+        self.injection_started = self.injection_started | self.injection
+
+    def _isolate_feed(self, panel: Panel, high_level: Bools, works: Bools) -> None:
+        reset = panel.moved("feed_isolation_reset")
+        self._feed_isolation_reset = self._feed_isolation_reset | reset
         cooled = self.breakers_open & (self.average_temperature < FEED_ISOLATION_TEMPERATURE)
-        automatic = (
-            called["feed_isolation"] | self.injection | (cooled & ~self._feed_isolation_reset)
-        )
-        self.feed_isolation &= ~panel.moved("feed_isolation_reset")
-        self.feed_isolation |= automatic & defects.absent("feed_isolation")
-        automatic = called["auxiliary_feed"] | self.injection | ~(self.offsite_power & feed_pumps)
-        self.auxiliary_feed |= automatic & defects.absent("auxiliary_feed")
+        needed = high_level | self.injection | (cooled & ~self._feed_isolation_reset)
+        self.feed_isolation = (self.feed_isolation & ~reset) | (needed & works)
 
     def _supply_power(self, panel: Panel, defects: Defects) -> None:
         self.offsite_power = defects.absent("grid_lost")
         automatic = ~self.offsite_power & defects.absent("diesel_start")
-        self._diesels_called |= automatic | panel.moved("start_diesels")
+        self._diesels_called = self._diesels_called | automatic | panel.moved("start_diesels")
         running = self._diesels_called & defects.absent("diesels_lost")
         self._diesel_seconds = (self._diesel_seconds + 1.0) * running
         self.emergency_power = self.offsite_power | (self._diesel_seconds > DIESEL_SECONDS)
@@ -177,7 +184,7 @@ class Protection:
         average, rise = 0.5 * (hot + cold), (hot - cold) / RATED_RISE
         self.average_temperature = middle(average)
         allowed = OVERTEMPERATURE_RISE + PER_KELVIN * (average - FULL_LOAD_TEMPERATURE)
-        allowed += PER_MPA * (middle(readings["PZR_P"]) - REFERENCE_PRESSURE)
+        allowed = allowed + PER_MPA * (middle(readings["PZR_P"]) - REFERENCE_PRESSURE)
         at_power = middle(readings["POWER"]) > TURBINE_TRIP_PERMISSIVE
         causes = {
             "manual": panel.moved("reactor_trip") | panel.moved("open_trip_breakers"),
@@ -193,11 +200,12 @@ class Protection:
         first = demanded & ~self.trip_demanded
         if first.any():
             self._latch_first_out(first, causes, voted)
-        self.trip_demanded |= demanded
+        self.trip_demanded = self.trip_demanded | demanded
         called = (self.trip_demanded & defects.absent("reactor_trip")) | causes["manual"]
-        self.breakers_open |= called & defects.absent("trip_breakers")
         # Without the grid the rod drives lose their power, whatever the breakers do.
-        self.breakers_open |= panel.moved("open_trip_breakers") | ~self.offsite_power
+        by_force = panel.moved("open_trip_breakers") | ~self.offsite_power
+        opened = (called & defects.absent("trip_breakers")) | by_force
+        self.breakers_open = self.breakers_open | opened
 
     def _latch_first_out(self, first: Bools, causes: dict[str, Bools], voted: Bools) -> None:
         found = list(causes.items())

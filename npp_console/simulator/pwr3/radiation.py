@@ -62,7 +62,9 @@ class Radiation:
         self._in_containment = airborne * (1.0 - 1.0 / SETTLING_SECONDS)
         airborne = self._in_auxiliary_building + letdown + CLEANED_SHARE * charging
         self._in_auxiliary_building = airborne * (1.0 - 1.0 / VENTILATION_SECONDS)
-        self.auxiliary_sump_level += (letdown + charging) / AUXILIARY_SUMP_MASS
+        self.auxiliary_sump_level = (
+            self.auxiliary_sump_level + (letdown + charging) / AUXILIARY_SUMP_MASS
+        )
 
     def leak_to_steam(
         self,
@@ -80,6 +82,6 @@ class Radiation:
         self._in_generators += leak - escaping - concentration * CARRY_OVER * to_header
         # Noble gases leave at once, with whatever steam there is.
         gas_per_steam = leak / (to_header + vented + 0.1)
-        self.released += total(escaping + gas_per_steam * vented)
+        self.released = self.released + total(escaping + gas_per_steam * vented)
         self._off_gas = lagged(self._off_gas, total(gas_per_steam * to_header), OFF_GAS_SECONDS)
         self._blowdown = lagged(self._blowdown, total(self._in_generators), BLOWDOWN_SECONDS)

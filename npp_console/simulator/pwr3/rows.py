@@ -17,7 +17,7 @@ def constant(value: float) -> Floats:
     return np.array(value, dtype=float)
 
 
-_ZERO, _ONE = constant(0.0), constant(1.0)
+ZERO, ONE = constant(0.0), constant(1.0)
 
 total: Callable[[Floats], Floats] = np.add.reduce
 """The sum over the first axis."""
@@ -59,12 +59,12 @@ def _index_of(names: Sequence[str]) -> _Index:
 
 def share(value: Floats) -> Floats:
     """Limited to between 0 and 1."""
-    limited: Floats = np.minimum(np.maximum(value, _ZERO), _ONE)
+    limited: Floats = np.minimum(np.maximum(value, ZERO), ONE)
     return limited
 
 
 def positive(value: Floats) -> Floats:
-    limited: Floats = np.maximum(value, _ZERO)
+    limited: Floats = np.maximum(value, ZERO)
     return limited
 
 
@@ -78,12 +78,15 @@ def middle(three: Floats) -> Floats:
 
 def selected(three: Floats, choice: Floats) -> Floats:
     """The channel that a selector switch points at."""
-    return np.where(choice == _ZERO, three[0], np.where(choice == _ONE, three[1], three[2]))
+    other = np.where(choice == ONE, three[1], three[2])
+    chosen: Floats = np.where(choice == ZERO, three[0], other)
+    return chosen
 
 
 def lagged(value: Floats, target: Floats | float, seconds: float) -> Floats:
     """One scan of a first-order lag, taken implicitly."""
-    return value + (target - value) / constant(1.0 + seconds)
+    moved: Floats = value + (target - value) / constant(1.0 + seconds)
+    return moved
 
 
 def stroked(position: Floats, demand: Floats | Bools, seconds: float) -> Floats:
@@ -93,7 +96,7 @@ def stroked(position: Floats, demand: Floats | Bools, seconds: float) -> Floats:
     return moved
 
 
-def per_plant(plants: int, value: float = 0.0) -> Floats:
+def per_plant(plants: int, value: float | Floats = 0.0) -> Floats:
     return np.full(plants, value, dtype=float)
 
 

@@ -39,7 +39,7 @@ def steady_state(load: Floats) -> SteadyState:
     inlet_conductance = INLET_EFFECTIVENESS * RATED_LOOP_FLOW
     for _ in range(_ITERATIONS):
         steam = water.saturation(steam_pressure)
-        boiling = steam.liquid_enthalpy + steam.latent_heat - programs.feed_enthalpy(flow_share)
+        boiling = steam.steam_enthalpy - programs.feed_enthalpy(flow_share)
         generator_heat = steam_flow * boiling
         core_heat = LOOP_COUNT * (generator_heat - PUMP_HEAT) + normal_heat_loss(cold)
         hot = cold + core_heat / (LOOP_COUNT * RATED_LOOP_FLOW)

@@ -13,6 +13,7 @@ from npp_console.simulator.pwr3 import water
 from npp_console.simulator.pwr3.breaks import steam_flux, water_flux
 from npp_console.simulator.pwr3.inputs import Defects
 from npp_console.simulator.pwr3.rows import (
+    ONE,
     constant,
     lagged,
     per_loop,
@@ -22,14 +23,15 @@ from npp_console.simulator.pwr3.rows import (
     total,
 )
 
-VOLUME = 150.0  # m³
+VOLUME = constant(150.0)  # m³
 RATED_STEAM_FLOW = 516.0  # kg/s each
 
 # Heat passes in two parts: with the flow that enters the tubes, and from the water in them.
-INLET_EFFECTIVENESS = 3.91  # kW/K per kg/s
-TUBE_CONDUCTANCE = 15000.0  # kW/K
-TUBES_COVERED = 22.0  # m³ of water that wets the whole bundle
-REVERSE_HEAT_SHARE = 0.001  # a generator hotter than its tubes stratifies and gives little back
+INLET_EFFECTIVENESS = constant(3.91)  # kW/K per kg/s
+TUBE_CONDUCTANCE = constant(15000.0)  # kW/K
+TUBES_COVERED = constant(22.0)  # m³ of water that wets the whole bundle
+# A generator that is hotter than its tubes stratifies, and gives little heat back.
+REVERSE_HEAT_SHARE = constant(0.001)
 
 RATED_SWELL = 30.0  # m³ of bubbles under the surface
 RATED_STEAM_VOLUME_FLOW = 15.1  # m³/s
@@ -41,7 +43,7 @@ WIDE_RANGE_SPAN, WIDE_RANGE_SWELL_SHARE = 125.0, 0.7
 FEED_RING_VOLUME = 25.0  # m³: with less water, a feed line break passes more and more steam
 FEED_BREAK_FLUX = 5.0  # kg/s per cm² of feedwater at normal pressure
 SPILL_SECONDS = 5.0
-LOWEST_PRESSURE = 0.08  # MPa
+LOWEST_PRESSURE = constant(0.08)  # MPa
 
 
 class Feed(NamedTuple):
@@ -54,12 +56,11 @@ class SteamGenerators:
         plants = len(pressure)
         self.pressure = per_loop(plants, pressure)
         saturated = self.saturated = water.saturation(self.pressure)
-        self.steam_enthalpy = saturated.liquid_enthalpy + saturated.latent_heat
         self.steaming = per_loop(plants, steam_flow)
         self._swell = self._settled_swell()
         normal_volume = NARROW_RANGE_BOTTOM + NARROW_RANGE_SPAN * NORMAL_LEVEL / 100
         self.water_volume = normal_volume - self._swell
-        steam = (VOLUME - self.water_volume) / (saturated.liquid_volume + saturated.boiling_volume)
+        steam = (VOLUME - self.water_volume) / saturated.steam_volume
         self.mass = self.water_volume / saturated.liquid_volume + steam
         self.energy = self.mass * saturated.energy_per_mass + VOLUME * saturated.energy_per_volume
         self.heat = per_loop(plants)
@@ -102,7 +103,7 @@ class SteamGenerators:
         self.inside_energy = total(
             spilt_energy
             + drained * saturated.liquid_enthalpy
-            + self._inside_steam * self.steam_enthalpy
+            + self._inside_steam * self.saturated.steam_enthalpy
         )
         self.spill = positive(self.water_volume - VOLUME) / (
             saturated.liquid_volume * SPILL_SECONDS
@@ -117,16 +118,16 @@ class SteamGenerators:
         """`flow` is the coolant's, in kg/s; `fill` is the share of the loops that holds water."""
         boiling = self.saturated.temperature
         heat = INLET_EFFECTIVENESS * flow * (inlet - boiling)
-        heat += (tubes - boiling) * (TUBE_CONDUCTANCE * np.minimum(fill + 0.01, 1.0))
+        heat += (tubes - boiling) * (TUBE_CONDUCTANCE * np.minimum(fill + 0.01, ONE))
         heat = np.maximum(heat, REVERSE_HEAT_SHARE * heat)
-        self.heat = heat * share(self.water_volume * (1 / TUBES_COVERED))
+        self.heat = heat * share(self.water_volume / TUBES_COVERED)
         return self.heat
 
     def step(self, steam_out: Floats, tube_leak: Floats, tube_leak_energy: Floats) -> None:
         self.steaming = steam_out + self._inside_steam
         self.mass_gain = self._water_gain + tube_leak - self.steaming
         self.energy_gain = (
-            self._water_energy + tube_leak_energy - self.steaming * self.steam_enthalpy
+            self._water_energy + tube_leak_energy - self.steaming * self.saturated.steam_enthalpy
         )
         self.mass = self.mass + self.mass_gain * self._step
         self.energy = self.energy + (self.energy_gain + self.heat) * self._step
@@ -137,12 +138,10 @@ class SteamGenerators:
         slope = self.mass * old.energy_per_mass_slope + VOLUME * old.energy_per_volume_slope
         self.pressure = np.maximum(self.pressure + surplus / slope, LOWEST_PRESSURE)
         new = self.saturated = water.saturation(self.pressure)
-        self.steam_enthalpy = new.liquid_enthalpy + new.latent_heat
         steam = (VOLUME - self.mass * new.liquid_volume) / new.boiling_volume
         self.water_volume = (self.mass - steam) * new.liquid_volume
 
     def _settled_swell(self) -> Floats:
-        steam_volume = self.saturated.liquid_volume + self.saturated.boiling_volume
-        rising = (self.steaming * steam_volume / RATED_STEAM_VOLUME_FLOW).clip(0.0, 2.5)
-        swell: Floats = RATED_SWELL * rising**SWELL_EXPONENT
+        rising = self.steaming * self.saturated.steam_volume / RATED_STEAM_VOLUME_FLOW
+        swell: Floats = RATED_SWELL * rising.clip(0.0, 2.5) ** SWELL_EXPONENT
         return swell

@@ -13,6 +13,7 @@ from npp_console.simulator.pwr3.protection import Protection
 from npp_console.simulator.pwr3.rows import (
     LOOP_COUNT,
     Rows,
+    constant,
     lagged,
     latches,
     per_loop,
@@ -32,8 +33,8 @@ HEADER_CAPACITY = 600.0  # kg/MPa
 RELIEF_AREA = 50.0  # cm² each
 RELIEF_BAND = 0.25  # MPa from shut to open
 NORMAL_RELIEF_SETPOINT = 7.86
-SAFETY_CONDUCTANCE = 63.0  # kg/s per MPa, all open: 105 % of rated flow
-SAFETIES_OPEN, SAFETIES_FULL = 8.27, 8.79
+SAFETY_CONDUCTANCE = constant(63.0)  # kg/s per MPa, all open: 105 % of rated flow
+SAFETIES_OPEN, SAFETIES_BAND = constant(8.27), constant(0.52)
 
 DUMP_AREA = 640.0  # cm²: 40 % of rated flow
 DUMP_SECONDS = 3.0
@@ -54,7 +55,7 @@ class SteamLines:
         self.vented = per_loop(plants)
         """To the air, ahead of the isolation valves."""
 
-        self._step = step
+        self._storage = constant(HEADER_CAPACITY / step)
         self._isolated = latches(LOOP_COUNT, plants)
         self._block_valves = per_loop(plants, 1.0)
         self._dump_armed = latches(plants)
@@ -106,17 +107,15 @@ class SteamLines:
         self._vent_conductance = STEAM_FLUX * (vent_area + defects["steam_break_outside"])
         header_area = DUMP_AREA * self.dump_valve + defects["header_break"]
         self._header_outlets = STEAM_FLUX * header_area + turbine_conductance
-        self._header_total = (
-            total(self._conductance) + self._header_outlets + HEADER_CAPACITY / self._step
-        )
+        self._header_total = total(self._conductance) + self._header_outlets + self._storage
 
     def step(self, pressure: Floats) -> Floats:
         """Returns the steam that leaves each generator. The header is solved implicitly."""
         supplied = total(self._conductance * pressure) + self._header_outlets * ATMOSPHERE
-        stored = self.header_pressure * (HEADER_CAPACITY / self._step)
+        stored = self.header_pressure * self._storage
         self.header_pressure = (supplied + stored) / self._header_total
         self.line_flow = self._conductance * (pressure - self.header_pressure)
-        lifted = share((pressure - SAFETIES_OPEN) * (1 / (SAFETIES_FULL - SAFETIES_OPEN)))
+        lifted = share((pressure - SAFETIES_OPEN) / SAFETIES_BAND)
         vents = self._vent_conductance + SAFETY_CONDUCTANCE * lifted
         self.vented = vents * positive(pressure - ATMOSPHERE)
         return self.line_flow + self.vented
@@ -132,7 +131,7 @@ class SteamLines:
     ) -> None:
         temperature = signals.average_temperature
         self._recent_load = lagged(self._recent_load, load, 60.0)
-        self._dump_armed |= self._recent_load - load > ARMING_LOAD_LOSS
+        self._dump_armed = self._dump_armed | (self._recent_load - load > ARMING_LOAD_LOSS)
         after_load_loss = (temperature - readings["TREF"] - LOAD_LOSS_DEAD_BAND) / LOAD_LOSS_BAND
         band = np.where(signals.cooling_down, COOLDOWN_BAND, TRIP_BAND)
         after_trip = (temperature - self._cooldown_setpoint) / band

@@ -51,7 +51,7 @@ class Turbine:
         wanted = RATED_FLOW * programs.steam_flow_for(self.demand * (1.0 - defects["load_lost"]))
         opening = np.minimum(wanted / (header_drive + 1e-6), WIDEST_CONDUCTANCE)
         self.conductance = lagged(self.conductance, opening, GOVERNOR_SECONDS)
-        self.conductance *= ~signals.turbine_tripped
+        self.conductance = self.conductance * ~signals.turbine_tripped
 
     def measure_flow(self, header_drive: Floats) -> None:
         self.flow = self.conductance * header_drive / RATED_FLOW

@@ -44,7 +44,7 @@ class Unit:
         self.main_feed = feedwater.MainFeed(start.steam_flow, start.steam_pressure)
         self.auxiliary_feed = feedwater.AuxiliaryFeed(plants)
         self.charging = Charging(self.primary.state.temperature[DOWNCOMER], self.core.initial_boron)
-        self.injection = Injection(plants)
+        self.injection = Injection(plants, step)
         self.containment = Containment(plants)
         self.relief_tank = ReliefTank(plants)
         self.radiation = Radiation(plants)
@@ -102,7 +102,7 @@ class Unit:
         generator_heat = generators.draw_heat(
             primary.loops.forward_flow, temperature[HOT], temperature[TUBES], primary.loops.fill
         )
-        injected = self.injection.step(primary.pressure, 1.0 / self._steps)
+        injected = self.injection.step(primary.pressure)
         makeup = Makeup(
             charging.inflow + injected,
             charging.inflow_energy + injected * self.injection.enthalpy,

@@ -11,14 +11,15 @@ import numpy as np
 import seuif97
 
 from npp_console.plant.arrays import Floats, Ints
+from npp_console.simulator.pwr3.rows import ZERO, constant
 
-ATMOSPHERE = 0.101  # MPa
+ATMOSPHERE = constant(0.101)  # MPa
 KJ_PER_MPA_M3 = 1000.0
 COLD_HEAT_CAPACITY = 4.18  # kJ/kg/K
 HIGHEST_PRESSURE = 21.5  # MPa
 
-_PRESSURE_STEP = 0.0125  # of the root of MPa, which crowds the points where the curves bend
-_ENTHALPY_STEP = 5.0  # kJ/kg
+_PRESSURE_STEP = constant(0.0125)  # of the root of MPa: the points crowd where the curves bend
+_ENTHALPY_STEP = constant(5.0)  # kJ/kg
 _HIGHEST_LIQUID_ENTHALPY = 1950.0
 _CRITICAL_TEMPERATURE = 373.9
 
@@ -26,8 +27,10 @@ _CRITICAL_TEMPERATURE = 373.9
 class Saturation(NamedTuple):
     temperature: Floats
     liquid_enthalpy: Floats
+    steam_enthalpy: Floats
     latent_heat: Floats
     liquid_volume: Floats
+    steam_volume: Floats
     boiling_volume: Floats
     """Steam's specific volume less that of water."""
     flashing_compliance: Floats
@@ -50,14 +53,14 @@ class Fluid(NamedTuple):
 
 
 def saturation(pressure: Floats) -> Saturation:
-    cell = (np.sqrt(pressure) * (1 / _PRESSURE_STEP)).astype(np.intp)
+    cell = (np.sqrt(pressure) / _PRESSURE_STEP).astype(np.intp)
     return Saturation(*_look_up(_saturation_table(), cell, pressure))
 
 
 def fluid(enthalpy: Floats, pressure: Floats, saturated: Saturation) -> Fluid:
     """Subcooled water, or a mixture in equilibrium."""
     liquid_enthalpy = np.minimum(enthalpy, saturated.liquid_enthalpy)
-    cell = (liquid_enthalpy * (1 / _ENTHALPY_STEP)).astype(np.intp)
+    cell = (liquid_enthalpy / _ENTHALPY_STEP).astype(np.intp)
     columns = _look_up(_liquid_table(), cell, liquid_enthalpy)
     vapour_pressure, volume_slope = columns[0], columns[4]
     temperature = columns[1] + columns[2] * pressure
@@ -71,14 +74,14 @@ def fluid(enthalpy: Floats, pressure: Floats, saturated: Saturation) -> Fluid:
         quality,
         liquid_volume + quality * saturated.boiling_volume,
         liquid_volume,
-        np.where(quality > 0.0, mixture_compliance, volume_slope),
+        np.where(quality > ZERO, mixture_compliance, volume_slope),
         vapour_pressure,
     )
 
 
 def liquid_enthalpy(temperature: Floats, pressure: float) -> Floats:
     """The inverse of `fluid`, for setting up a steady state."""
-    enthalpies = np.arange(50.0, 1600.0, _ENTHALPY_STEP)
+    enthalpies = np.arange(50.0, 1600.0, float(_ENTHALPY_STEP))
     pressures = np.array([pressure])
     temperatures = fluid(enthalpies, pressures, saturation(pressures)).temperature
     found: Floats = np.interp(temperature, temperatures, enthalpies)
@@ -117,7 +120,7 @@ def _vapour_curve() -> tuple[Floats, Floats]:
 
 @cache
 def _saturation_table() -> tuple[Floats, Floats]:
-    roots = np.arange(0.0, np.sqrt(HIGHEST_PRESSURE), _PRESSURE_STEP)
+    roots = np.arange(0.0, np.sqrt(HIGHEST_PRESSURE), float(_PRESSURE_STEP))
     grid = roots**2 + 1e-3 * (roots < 0.04)  # IF97 ends at the triple point
     temperature, liquid_enthalpy, steam_enthalpy, liquid_volume, steam_volume = np.array(
         [
@@ -143,8 +146,10 @@ def _saturation_table() -> tuple[Floats, Floats]:
         [
             temperature,
             liquid_enthalpy,
+            steam_enthalpy,
             latent_heat,
             liquid_volume,
+            steam_volume,
             boiling_volume,
             compliance(liquid_volume, liquid_enthalpy),
             compliance(steam_volume, steam_enthalpy),
@@ -159,7 +164,7 @@ def _saturation_table() -> tuple[Floats, Floats]:
 @cache
 def _liquid_table() -> tuple[Floats, Floats]:
     """At one enthalpy, temperature and volume are straight lines in pressure from saturation."""
-    grid = np.arange(0.0, _HIGHEST_LIQUID_ENTHALPY, _ENTHALPY_STEP)
+    grid = np.arange(0.0, _HIGHEST_LIQUID_ENTHALPY, float(_ENTHALPY_STEP))
     pressures = np.geomspace(1e-3, 21.9, 1500)
     enthalpies = np.array([seuif97.px2h(pressure, 0.0) for pressure in pressures])
     boiling = np.interp(grid, enthalpies, pressures)
