@@ -8,7 +8,7 @@ import typer
 from npp_console.cli.options import PlantOption
 from npp_console.plant.errors import InputError
 
-_SAMPLE = "tube-rupture.toml"
+_SAMPLE = "recordings/tube_rupture.h5"
 
 
 def open_console(

@@ -36,11 +36,8 @@ def check(
         for caution in outcome.cautions:
             warn(f"{file}: {caution}")
         if as_json:
-            model_answer, no_action = (
-                outcome.model_answer.model_dump(),
-                outcome.no_action.model_dump(),
-            )
-            print(json.dumps({"file": file, "model_answer": model_answer, "no_action": no_action}))
+            scores = {"model_answer": outcome.model_answer, "no_action": outcome.no_action}
+            print(json.dumps({"file": file} | {who: scores[who].model_dump() for who in scores}))
         else:
             _print_check(file, outcome)
     raise typer.Exit(int(not all_sound))

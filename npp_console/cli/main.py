@@ -1,5 +1,6 @@
 """The command's frame: which subcommands there are, and how errors reach the user."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -63,13 +64,17 @@ def _describe(
 
 
 def _with_default_command(arguments: list[str]) -> list[str]:
-    names = [entry.name for entry in (*app.registered_commands, *app.registered_groups)]
+    names = [command.name for command in app.registered_commands]
+    names += [group.name for group in app.registered_groups]
     if arguments and arguments[0] in (*names, *_OWN_OPTIONS):
         return arguments
     return [OPEN, *arguments]
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows cannot carry every letter of a file's or a sensor's name.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(args=_with_default_command(sys.argv[1:]), prog_name="npp-console")
     except InputError as error:

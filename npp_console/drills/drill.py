@@ -70,6 +70,8 @@ class Answer(Schema):
     decoy: str | None = None
     """The event that a deliberately wrong adviser names."""
     explanation: str = ""
+    trends: tuple[str, ...] = ()
+    """Sensors for the debrief to plot, before those that it picks itself."""
     action: tuple[Action, ...] = Field(default=(), max_length=_MOST_RULES)
 
     @property

@@ -13,6 +13,7 @@ from npp_console.drills.scoring import clock_starts, onset, score
 from npp_console.guidance.commands import Acknowledge, MarkStep, ResetAlarms
 from npp_console.plant.conditions import names_in
 from npp_console.plant.definition import NORMAL
+from npp_console.plant.files import Schema
 from npp_console.plant.units import UnitSystem
 from npp_console.session.commands import Declare
 from npp_console.session.reports.rows import Row
@@ -145,7 +146,9 @@ class DebriefSession(Session):
 
     def _model_rows(self, wording: Wording) -> list[Row]:
         actions = self.replay.attempt.drill.answer.action
-        done = [(time, one) for time, one in self.replay.model_played.fired if one in actions]
+        done: list[tuple[float, Schema]] = [
+            (time, one) for time, one in self.replay.model_played.fired if one in actions
+        ]
         done += [
             (entry.time, entry.command)
             for entry in self.replay.model_answer.entries
@@ -162,5 +165,5 @@ class DebriefSession(Session):
             *(forbidden.when for forbidden in drill.forbidden),
         ]
         judged = [name for text in conditions for name in names_in(text)]
-        tags = dict.fromkeys([*drill.answer.all_sensors, *judged, *evidence])
+        tags = dict.fromkeys([*drill.answer.all_sensors, *drill.answer.trends, *judged, *evidence])
         return [tag for tag in tags if tag in self.info.column][:_MOST_TRENDS]

@@ -26,6 +26,7 @@ def check_answer(drill: Drill, folder: PlantFolder) -> None:
         _require("location", [answer.location], list(event.locations) if event else [])
         _require("procedures", list(answer.procedures), list(procedure_ids(folder)))
         _require("sensors", list(answer.all_sensors), list(plant.tags))
+        _require("trends", list(answer.trends), list(plant.tags))
         if drill.recording is not None:
             if event is not None and event.caveat:
                 raise InputError(f"event: {answer.event} cannot be drilled. {event.caveat}")
@@ -60,6 +61,10 @@ def cautions(drill: Drill, folder: PlantFolder, file_name: str) -> list[str]:
         events = [malfunction.event for malfunction in drill.scenario.malfunction] or [NORMAL]
         if answer.event not in events:
             found.append(f"The answer is {answer.event}, but the scenario has {', '.join(events)}.")
+        for malfunction in drill.scenario.malfunction:
+            where = malfunction.chosen_location
+            if malfunction.event == answer.event and answer.location not in (None, where):
+                found.append(f"The answer's location is {answer.location}, the scenario's {where}.")
     if drill.length > LONGEST_ADVISED_SECONDS:
         found.append("It lasts over 20 minutes: consider starting part-way into the accident.")
     return found

@@ -74,7 +74,8 @@ class Analyst:
 
     def start(self) -> AnalystState:
         overrules = np.zeros((1, len(self._inputs)), dtype=np.int8)
-        return AnalystState(self.pipeline and self.pipeline.start(), self.guide.start(), overrules)
+        pipeline = self.pipeline.start() if self.pipeline else None
+        return AnalystState(pipeline, self.guide.start(), overrules)
 
     def takes(self, command: Schema) -> bool:
         return isinstance(command, Overrule | GuidanceCommand)

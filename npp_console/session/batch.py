@@ -1,9 +1,11 @@
-"""Diagnosing many files: read ahead on a thread, and through the pipeline in batches."""
+"""Diagnosing many files: through the pipeline in batches, while the next ones are read."""
 
+import os
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from os import PathLike, fspath
+from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
@@ -21,13 +23,14 @@ from npp_console.session.opening import is_scenario
 from npp_console.session.steps import Steps
 from npp_console.session.summary import Diagnosis, summarise
 
-File: TypeAlias = str | PathLike[str]
+File: TypeAlias = str | os.PathLike[str]
 
-# These bound the memory: two groups of files are held at once, and the results of one batch.
-_READINGS_PER_GROUP = 2_500_000
+# These bound the memory: two groups of files are held at once, and a batch's results a thread.
+_READINGS_PER_GROUP = 4_000_000
 _FILES_PER_GROUP = 128
 _READINGS_PER_BATCH = 1_500_000
-_RUNS_PER_BATCH = 64
+_RUNS_PER_BATCH = 32
+_MOST_THREADS = 4
 
 
 @dataclass(frozen=True)
@@ -42,14 +45,14 @@ class _Loader:
     def __init__(self, plant: File | None, layout: TableLayout | None) -> None:
         self._layout = layout
         self._analysts: dict[Path, Analyst] = {}
-        self._plant = None if plant is None else load_plant(fspath(plant))
+        self._plant = None if plant is None else load_plant(os.fspath(plant))
         if self._plant is not None:
             self._analyst(self._plant)
 
     def next_group(self, files: Iterator[File]) -> list[_Loaded | InputError]:
         group: list[_Loaded | InputError] = []
         readings = 0
-        for file in map(fspath, files):
+        for file in map(str, files):
             try:
                 group.append(loaded := self._load(file))
                 readings += loaded.steps.readings.size
@@ -90,18 +93,34 @@ def diagnose_files(
 ) -> Iterator[Diagnosis | InputError]:
     """One outcome for each file, in order: its diagnosis, or why it could not be read."""
     loader, remaining = _Loader(plant, layout), iter(files)
-    with ThreadPoolExecutor(1) as reader:
-        reading = reader.submit(loader.next_group, remaining)
-        while group := reading.result():
-            reading = reader.submit(loader.next_group, remaining)
-            runs = [outcome for outcome in group if isinstance(outcome, _Loaded)]
-            diagnoses = {
-                id(run): diagnosis
-                for batch in _batches(runs)
-                for run, diagnosis in zip(batch, _diagnose(batch, trace), strict=True)
-            }
-            for outcome in group:
-                yield diagnoses[id(outcome)] if isinstance(outcome, _Loaded) else outcome
+    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    in_hand: deque[Iterator[Diagnosis | InputError]] = deque()
+    try:
+        # Each group is diagnosed on the threads while the next is read here.
+        with threadpool_limits(1):
+            while group := loader.next_group(remaining):
+                runs = [outcome for outcome in group if isinstance(outcome, _Loaded)]
+                work = [
+                    (batch, threads.submit(_diagnose, batch, trace)) for batch in _batches(runs)
+                ]
+                in_hand.append(_in_order(group, work))
+                if len(in_hand) > 1:
+                    yield from in_hand.popleft()
+            yield from chain(*in_hand)
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def _in_order(
+    group: list[_Loaded | InputError], work: list[tuple[list[_Loaded], Future[list[Diagnosis]]]]
+) -> Iterator[Diagnosis | InputError]:
+    diagnoses = {
+        id(run): diagnosis
+        for batch, future in work
+        for run, diagnosis in zip(batch, future.result(), strict=True)
+    }
+    for outcome in group:
+        yield diagnoses[id(outcome)] if isinstance(outcome, _Loaded) else outcome
 
 
 def _naming(file: str, error: InputError) -> InputError:
@@ -131,8 +150,7 @@ def _diagnose(batch: list[_Loaded], trace: bool) -> list[Diagnosis]:
     inputs = np.full(shape, np.nan, dtype=np.float32)
     for padded, run in zip(inputs, batch, strict=True):
         padded[: len(run.steps)] = analyst.inputs(run.steps.readings)
-    with threadpool_limits(1):
-        results = analyst.pipeline.run(inputs)
+    results = analyst.pipeline.run(inputs)
     diagnosed = [
         Steps(run.steps.time, run.steps.readings, results=results[index, : len(run.steps)])
         for index, run in enumerate(batch)

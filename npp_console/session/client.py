@@ -41,6 +41,7 @@ class SessionClient:
         self._failure = ""
         self._last_drawn: object = None
         self._explain_asked: tuple[int, int, str] | None = None
+        self._unconfirmed = self._explain_pending = False
         self._start_worker()
 
     @property
@@ -167,7 +168,6 @@ class SessionClient:
     def _start_worker(self) -> None:
         self._link = WorkerLink()
         self._sessions = self._syncs = self._synced = self._rewrites = 0
-        self._unconfirmed = self._explain_pending = False
         self._asked_for = 0.0
         self._last_heard = time.monotonic()
 

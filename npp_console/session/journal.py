@@ -51,7 +51,7 @@ class StoredEntry(Schema):
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
-        return cls.model_construct(
+        return cls(
             step=entry.step,
             time=entry.time,
             by=entry.by,

@@ -59,7 +59,9 @@ class Session:
         )
         self._journal = sorted(journal, key=attrgetter("step"))
         self._spans = Spans(self.info.sensors)
-        self._checkpoints = {0: _Checkpoint(source.snapshot(), None, analyst and analyst.start())}
+        self._noise: NoiseSource | None = None
+        self._analyst_state = analyst.start() if analyst else None
+        self._checkpoints = {0: self._snapshot()}
         self._restore(0)
         first = Chunk(0, self._next_block(1), self._present())
         names, handbook = (analyst.names, analyst.guide.handbook) if analyst else (None, None)
@@ -220,5 +222,5 @@ class Session:
 
     def _load(self, checkpoint: _Checkpoint) -> None:
         self.source.restore(checkpoint.source)
-        self._noise: NoiseSource | None = deepcopy(checkpoint.noise)
-        self._analyst_state: AnalystState | None = checkpoint.analyst
+        self._noise = deepcopy(checkpoint.noise)
+        self._analyst_state = checkpoint.analyst

@@ -120,12 +120,13 @@ def _simulator_command(command: Schema, sensor_name: Callable[[str], str]) -> st
             )
         case commands.Malfunction():
             mode = command.chosen_mode
-            parts = [event_name(plant, command.event, command.chosen_location)]
+            parts = []
             if len(EVENTS[command.event].modes) > 1:
                 parts.append(mode.name)
             if mode.size is not None:
                 parts.append(f"{command.chosen_size:g} {mode.size.unit}")
-            return ", ".join(parts)
+            name = event_name(plant, command.event, command.chosen_location)
+            return f"{name}: {', '.join(parts)}" if parts else name
         case commands.Failure():
             return f"Will not act automatically: {FAILURES[command.system]}"
         case commands.LoadChange():

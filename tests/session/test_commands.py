@@ -1,7 +1,6 @@
 """The command line, and the examples in the docs."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -135,4 +134,4 @@ def test_the_python_examples_run(nppad, tmp_path, monkeypatch, capsys):
     for example in re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text(), re.DOTALL):
         exec(example, names)
     assert capsys.readouterr().out.startswith("sgtr B")
-    assert "report.html" in os.listdir()
+    assert Path("report.html").exists()
