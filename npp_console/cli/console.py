@@ -16,19 +16,26 @@ def open_console(
         Path | None, typer.Argument(metavar="[FILE]", help="A recording, scenario or drill.")
     ] = None,
     plant: PlantOption = None,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="FILE is a table that is still being written.")
+    ] = False,
 ) -> None:
     """Open the console; this is what no command means."""
     from npp_console.cli.desktop import has_display, require_qt_libraries
 
+    if follow and file is None:
+        raise InputError("--follow needs a FILE.")
     if file is not None and not file.suffix and not file.exists():
         raise InputError(f"{file} is neither a command nor a file. See npp-console --help.")
     if not has_display():
+        if follow:
+            raise InputError("There is no display. `npp-console follow` works in a terminal.")
         _diagnose_instead(file, plant)
     require_qt_libraries()
 
     from npp_console.ui.app import run_console
 
-    raise typer.Exit(run_console(file, plant))
+    raise typer.Exit(run_console(file, plant, follow))
 
 
 def _diagnose_instead(file: Path | None, plant: str | None) -> None:

@@ -19,7 +19,7 @@ from npp_console.plant.errors import InputError
 
 
 def diagnose(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Recordings or scenarios.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Recordings or scenarios.")],
     plant: PlantOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a file.")] = False,
     trace: Annotated[

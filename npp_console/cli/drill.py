@@ -19,7 +19,7 @@ drill = typer.Typer(
 
 @drill.command("check")
 def check(
-    files: Annotated[list[str], typer.Argument(metavar="DRILL.toml...")],
+    files: Annotated[list[str], typer.Argument(metavar="DRILL.toml")],
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a drill.")] = False,
 ) -> None:
     """Play the model answer, which must pass, and doing nothing, which must fail."""
@@ -69,7 +69,7 @@ def list_drills() -> None:
 
 @drill.command("lesson")
 def lesson(
-    files: Annotated[list[Path], typer.Argument(metavar="DRILL.toml...")],
+    files: Annotated[list[Path], typer.Argument(metavar="DRILL.toml")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="NAME.npplesson")],
     adviser: Annotated[
         Literal["on", "off", "after_commit", "wrong"] | None,

@@ -70,11 +70,14 @@ class _Loader:
 
     def _read(self, path: Path) -> tuple[Run, PlantFolder]:
         if is_scenario(path):
+            from npp_console.session.simulated import check_is_simulated
             from npp_console.simulator.batch import simulate
             from npp_console.simulator.scenario import load_scenario
 
             scenario = load_scenario(path)
-            return simulate([scenario])[0], self._plant or load_plant(scenario.plant)
+            folder = self._plant or load_plant(scenario.plant)
+            check_is_simulated(folder)
+            return simulate([scenario])[0], folder
         opened = open_run(path, self._plant, plant_columns_only=True, layout=self._layout)
         return opened.run, opened.folder
 

@@ -14,6 +14,13 @@ from npp_console.simulator.scenario import Scenario
 from npp_console.simulator.simulation import Simulation, Snapshot
 
 
+def check_is_simulated(folder: PlantFolder) -> None:
+    """A copy of the simulator's plant will do, with a site's own procedures or model."""
+    own, plant = simulated_plant().plant, folder.plant
+    if (plant.tags, plant.step) != (own.tags, own.step):
+        raise InputError(f"A scenario runs on {own.id}, and {plant.id} has other instruments.")
+
+
 def is_for_simulator(command: Schema) -> bool:
     return isinstance(command, Command | SensorFault | RepairSensor)
 
@@ -39,18 +46,14 @@ def inject(simulation: Simulation, command: Schema, time: float, plant: int = 0)
 
 class SimulatedSource:
     def __init__(self, scenario: Scenario, folder: PlantFolder, path: Path | None = None) -> None:
-        own = simulated_plant().plant
-        if (folder.plant.tags, folder.plant.step) != (own.tags, own.step):
-            raise InputError(
-                f"A scenario runs on {own.id}, whose instruments {folder.plant.id} lacks."
-            )
+        check_is_simulated(folder)
         self._simulation = Simulation([scenario])
         self._steps = int(scenario.duration) + 1
         self.info = SourceInfo(
             kind="simulation",
             title=scenario.title or (path.name if path else "Simulation"),
             sensors=folder.plant.sensors,
-            step=own.step,
+            step=folder.plant.step,
             folder=folder,
             duration=float(self._steps - 1),
             path=path,

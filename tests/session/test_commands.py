@@ -90,6 +90,8 @@ def test_options_settle_how_a_table_is_read(run, steady_table, tmp_path):
 def test_a_scenario_is_simulated_and_diagnosed(run, scenario_file):
     code, out, _ = run("diagnose", scenario_file)
     assert code == 0 and "Built-in three-loop PWR, 1:00 long" in out
+    code, out, err = run("diagnose", "--plant", "pctran", scenario_file)
+    assert (code, out) == (1, "") and "runs on pwr3" in err
 
 
 def test_report_refuses_to_overwrite(run, steady_table, tmp_path):
