@@ -27,3 +27,4 @@ def add_sensor_items(menu: QMenu, view: ViewModel, tag: str) -> None:
         menu.addSeparator()
         menu.addAction("Make it fail…", lambda: FaultDialog(view, menu.parentWidget(), tag).open())
         menu.addAction("Repair it", partial(view.send, RepairSensor(tag=tag)))
+    view.sensor_menu_opening.emit(menu, tag)

@@ -43,6 +43,8 @@ class ViewModel(QObject):
     trend_requested = Signal(list)
     procedure_requested = Signal(str)
     controls_requested = Signal(list)
+    sensor_menu_opening = Signal(object, str)
+    """A sensor's menu and its tag, for others to add to."""
 
     def __init__(self, client: SessionClient, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -51,6 +53,8 @@ class ViewModel(QObject):
         self.units = Units()
         self.restrictions = Restrictions()
         self.timeline = Timeline()
+        self.show_truth = False
+        """Draw the true values too, where they are known: for a debrief."""
         self.edition = 0
         """Grows with each new run, theme, units or restrictions: panels then rebuild."""
         self.revision = 0

@@ -30,11 +30,13 @@ class Wording:
         # Rules read in the wrong units would mislead as surely as the model would.
         if handbook and guidance and not (verdict and verdict.foreign):
             self._advice = handbook.advice(guidance, view.step)
-            self._challenge = handbook.challenge(guidance, view.step, use_flags=view.advised)
+            self._challenge = handbook.challenge(
+                guidance, view.step, view.advised, units=view.units.name
+            )
             if not view.restrictions.hide_adviser and (
                 trip := handbook.time_to_trip(guidance, view.step)
             ):
-                self._forecast = f"Trip in about {_roughly(trip.seconds)}: {trip.name}"
+                self._forecast = trip.text
 
     def procedure(self) -> str | None:
         """The procedure that the first card names."""
@@ -212,7 +214,3 @@ class Wording:
     @staticmethod
     def _doubt(path: "SafetyStatus") -> str:
         return "Unverified: flagged reading" if path.unverified else ""
-
-
-def _roughly(seconds: float) -> str:
-    return f"{max(5, 5 * round(seconds / 5))} s" if seconds < 90 else f"{seconds / 60:.0f} min"

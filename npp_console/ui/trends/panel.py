@@ -96,8 +96,9 @@ class TrendsPanel(Panel):
         assert history and self._marks and self._choice
         self._drop_what_is_outdated(history)
         lanes = self._choice.lanes()
+        self._makers = {lane: self._maker(history, lane) for lane in lanes}
         if self._choice.name == AUTOMATIC:
-            lanes = lanes[: self.chart.strips_that_fit([self._rows(lane) for lane in lanes])]
+            lanes = lanes[: self.chart.strips_that_fit([self._makers[lane].rows for lane in lanes])]
         due = view.playing and view.take_turn(monotonic() - self._read_out_at >= _READOUT_SECONDS)
         # At a walking pace every step is read out, or the last one drawn might never be.
         slow = view.speed * _READOUT_SECONDS <= history.info.step
@@ -109,17 +110,12 @@ class TrendsPanel(Panel):
             # Less than a pixel of news.
             return
         self.lanes = lanes
-        self._makers = {lane: self._maker(history, lane) for lane in lanes}
         strips = [self._makers[lane].strip(axis, max(points, 100), with_readouts) for lane in lanes]
         self.chart.show_sheet(
             Sheet(axis, view.time, strips, self._marks.until_now()), with_readouts
         )
         if with_readouts:
             self.tools.show_state(self._choice.name)
-
-    def _rows(self, lane: tuple[str, ...]) -> int:
-        maker = self._makers.get(lane)
-        return max(len(lane), maker.rows if maker else 0)
 
     def _maker(self, history: History, lane: tuple[str, ...]) -> StripMaker:
         known = self._makers.get(lane)

@@ -8,7 +8,7 @@ from npp_console.plant.arrays import Bools, Floats
 from npp_console.session.history import History
 from npp_console.ui.trends.envelope import Envelope
 
-Kind: TypeAlias = Literal["raw", "filtered", "stand-in", "estimate"]
+Kind: TypeAlias = Literal["raw", "filtered", "stand-in", "estimate", "truth"]
 """A stand-in is the estimate, but only where it takes the place of the reading."""
 
 _RATE_SECONDS = 60.0
@@ -36,7 +36,9 @@ class Series:
         return envelope.points(lambda part: self.read(kind, part), time, steps, at_most)
 
     def read(self, kind: Kind, steps: slice) -> Floats:
-        results = self._history.results
+        results, truth = self._history.results, self._history.truth
+        if kind == "truth" and truth is not None:
+            return truth[steps, self._column]
         if kind == "raw" or results is None or self._input is None:
             return self._history.readings[steps, self._column]
         if kind == "estimate":

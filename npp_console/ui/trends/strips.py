@@ -71,7 +71,17 @@ class StripMaker:
 
     @property
     def rows(self) -> int:
-        return len(self._readouts)
+        """How many readouts its legend has at the step on screen."""
+        step = self._view.step
+        estimates = sum(self._shows_estimate(series, step) for series in self._series)
+        return len(self._series) * (1 + self._shows_truth) + estimates + len(self._overlaid)
+
+    @property
+    def _shows_truth(self) -> bool:
+        return self._view.show_truth and self._history.truth is not None
+
+    def _shows_estimate(self, series: Series, step: int) -> bool:
+        return series.modelled and (self._options.every_estimate or series.is_flagged(step))
 
     def forget_axis(self) -> None:
         """After a seek, a range that was kept could hint at what is to come."""
@@ -114,6 +124,8 @@ class StripMaker:
         if series.modelled:
             kind: Kind = "estimate" if options.every_estimate else "stand-in"
             wanted.append((kind, self._view.theme.suspect.ink, Stroke.DASHED))
+        if self._shows_truth:
+            wanted.append(("truth", self._view.theme.text, Stroke.DOTTED))
         traces = []
         for kind, colour, stroke in wanted:
             detail = points // 2 if stroke is Stroke.FAINT else points
@@ -195,7 +207,7 @@ class StripMaker:
                     tip=sensor.name,
                 )
             )
-            if series.modelled and (flagged or self._options.every_estimate):
+            if self._shows_estimate(series, step):
                 estimate = view.units.number(sensor, series.at("estimate", step))
                 tip = f"What the other instruments say that {sensor.tag} should read"
                 ink = view.theme.suspect.ink
@@ -203,6 +215,11 @@ class StripMaker:
                     Readout(
                         sensor.tag, estimate, ink, Stroke.DASHED, None, "estimate", flagged, tip
                     )
+                )
+            if self._shows_truth:
+                true = view.units.number(sensor, series.at("truth", step))
+                readouts.append(
+                    Readout(sensor.tag, true, view.theme.text, Stroke.DOTTED, None, "true")
                 )
             readouts += self._overlay_readouts(index, sensor, time)
         return readouts
