@@ -10,7 +10,7 @@ from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import streaks
 from npp_console.plant.arrays import Bools, Floats, Ints
 
-RAISE_BELOW = 0.06
+RAISE_BELOW = 0.1
 RAISE_SECONDS = 20.0
 RAISE_BEATS = 3
 CLEAR_ABOVE = 0.7

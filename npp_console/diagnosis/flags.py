@@ -64,9 +64,11 @@ def _failure_kind(reading: Floats, estimate: Floats, raised: int, step: float) -
         return "stuck"
     if min(error.max(), -error.min()) > max(_CLEAR_ERROR, 0.4 * size):
         return "oscillating"
-    jump = np.abs(error[width:] - error[:-width]).max(initial=0)
-    if jump > 0.7 * size or np.ptp(error) < 0.3 * size:
-        if abs(reading[-1] - high) < _AT_LIMIT:
+    # Only the way in counts: a sensor that recovers jumps back.
+    onset = error[: raised + 1]
+    jump = np.abs(onset[width:] - onset[:-width]).max(initial=0)
+    if jump > 0.7 * abs(onset[-1]) or np.ptp(onset) < 0.3 * abs(onset[-1]):
+        if abs(reading[raised] - high) < _AT_LIMIT:
             return "failed high" if high else "failed low"
         return "reading high" if high else "reading low"
     return "drifting up" if high else "drifting down"

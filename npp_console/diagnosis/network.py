@@ -5,11 +5,14 @@ longer than diagnosing a file.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
 from npp_console.plant.arrays import Floats
+
+_ZERO, _HALF, _ONE = np.array([0, 0.5, 1], dtype=np.float32)
 
 
 class Recurrent(Protocol):
@@ -44,35 +47,48 @@ class Network:
     ) -> tuple[Floats, Floats]:
         """`kept`, time × width × lanes, is the share of memory that reaches each step."""
         steps, _, lanes = inputs.shape
-        width = self.width
+        width, (gating, recalling, proposing, heading) = self.width, self._folded
         outputs = np.empty((steps, len(self.output), lanes), dtype=np.float32)
-        both = np.empty((width + len(self.entry), lanes), dtype=np.float32)
-        both[:width] = hidden
-        hidden, entered = both[:width], both[width:]
+        # A row of ones between the two parts carries the biases of whatever reads either.
+        joined = np.ones((width + 1 + len(self.entry), lanes), dtype=np.float32)
+        joined[:width] = hidden
+        hidden, entered = joined[:width], joined[width + 1 :]
+        gates = np.empty((2 * width, lanes), dtype=np.float32)
+        candidate, recalled = np.empty_like(gates).reshape(2, width, lanes)
+        headed = np.empty((len(self.head), lanes), dtype=np.float32)
         for step in range(steps):
             if kept is not None:
                 hidden *= kept[step]
-            np.maximum(_affine(self.entry, inputs[step], self.entry_bias), 0, out=entered)
-            from_input = _affine(self.gates_from_input, entered, self.gates_from_input_bias)
-            from_hidden = _affine(self.gates_from_hidden, hidden, self.gates_from_hidden_bias)
-            gates = sigmoid(from_input[: 2 * width] + from_hidden[: 2 * width])
-            candidate = from_hidden[2 * width :]
-            candidate *= gates[:width]
-            candidate += from_input[2 * width :]
+            np.matmul(self.entry, inputs[step], out=entered)
+            entered += self.entry_bias
+            np.maximum(entered, _ZERO, out=entered)
+            # Twice the reset and update gates, since 2 sigmoid(x) = 1 + tanh(x / 2).
+            np.tanh(np.matmul(gating, joined, out=gates), out=gates)
+            gates += _ONE
+            np.matmul(recalling, joined[: width + 1], out=recalled)
+            recalled *= gates[:width]
+            np.matmul(proposing, joined[width:], out=candidate)
+            candidate += recalled
             np.tanh(candidate, out=candidate)
             hidden -= candidate
             hidden *= gates[width:]
+            hidden *= _HALF
             hidden += candidate
-            headed = _affine(self.head, both, self.head_bias)
-            np.matmul(self.output, np.maximum(headed, 0, out=headed), out=outputs[step])
+            np.maximum(np.matmul(heading, joined, out=headed), _ZERO, out=headed)
+            np.matmul(self.output, headed, out=outputs[step])
         outputs += self.output_bias
         return outputs, hidden
 
-
-def _affine(weights: Floats, values: Floats, bias: Floats) -> Floats:
-    result: Floats = weights @ values
-    result += bias
-    return result
+    @cached_property
+    def _folded(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """The weights with their biases and constant factors, for fewer passes over the lanes."""
+        width, split = self.width, 2 * self.width
+        from_hidden = np.hstack([self.gates_from_hidden, self.gates_from_hidden_bias])
+        from_input = np.hstack([self.gates_from_input_bias, self.gates_from_input])
+        gating = np.hstack([from_hidden[:split], self.gates_from_input[:split]])
+        gating[:, width] += from_input[:split, 0]
+        heading = np.hstack([self.head[:, :width], self.head_bias, self.head[:, width:]])
+        return gating / 2, from_hidden[split:] / 2, from_input[split:], heading
 
 
 def sigmoid(values: Floats) -> Floats:

@@ -24,6 +24,7 @@ _FAULT_KIND_CHANCES: dict[FaultKind, float] = {
     "failed_high": 0.03,
     "failed_low": 0.03,
 }
+_TWIN_CHANCE = 0.3
 _FAILED_BEYOND = 0.05
 """A sensor counts as failed once its error has passed this share of span."""
 _WRONG_BEYOND = 0.006
@@ -130,7 +131,7 @@ class Instruments:
         kinds, chances = list(_FAULT_KIND_CHANCES), list(_FAULT_KIND_CHANCES.values())
         together = rng.random() < 0.08
         faults: list[SensorFault] = []
-        for column in rng.choice(len(sensors), count, replace=False):
+        for column in self._draw_columns(count):
             kind = kinds[rng.choice(len(kinds), p=chances)]
             at = rng.uniform(max(0, onset - 100), max(min(onset + 520, end), onset))
             if rng.random() < 0.25:
@@ -147,6 +148,16 @@ class Instruments:
                 SensorFault(tag=tag, kind=kind, at=at, until=until, size=size, period=period)
             )
         return faults
+
+    def _draw_columns(self, count: int) -> Ints:
+        """Now and then two channels of one quantity, which outvote the sound third."""
+        sensors, rng = self._design.sensors, self._rng
+        columns = rng.choice(len(sensors), count, replace=False)
+        quantity = sensors[columns[0]].channel_of if count > 1 else ""
+        twins = [i for i, s in enumerate(sensors) if s.channel_of == quantity and i not in columns]
+        if quantity and twins and rng.random() < _TWIN_CHANCE:
+            columns[1] = rng.choice(twins)
+        return columns
 
     def _lose_values(self, shares: Floats, credit: Floats) -> None:
         """Blank out columns, scattered samples or a stretch of rows."""

@@ -40,7 +40,7 @@ class TrainableNetwork(nn.Module):
         return self.output(headed).transpose(1, 2), last[0].T
 
     def twin(self) -> Network:
-        """The numpy network. It shares this one's memory, and so follows its training."""
+        """The numpy network, valid until this one's next update."""
 
         def array(name: str) -> Floats:
             values = self.get_parameter(name).detach().numpy()
@@ -70,11 +70,11 @@ class Replayable:
     """Runs every lane without gradients, so that only a few need be run again with them."""
 
     def __init__(self, network: TrainableNetwork) -> None:
-        self._network, self._twin, self.width = network, network.twin(), network.gru.hidden_size
+        self._network, self.width = network, network.gru.hidden_size
 
     def __call__(self, inputs: Floats, hidden: Floats) -> tuple[Floats, Floats]:
         self._given = (inputs, hidden)
-        return self._twin(inputs, hidden)
+        return self._network.twin()(inputs, hidden)
 
     def replay(self, lanes: Ints, leading: Tensor) -> Tensor:
         """`leading` holds the first few inputs of all lanes again, with their gradients."""

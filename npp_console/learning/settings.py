@@ -23,6 +23,6 @@ class Settings(Schema):
     """Episodes in a batch."""
     chunk: int = Field(default=40, ge=2)
     """Beats of each episode in a batch."""
-    rate: float = Field(default=0.01, gt=0)
+    rate: float = Field(default=0.007, gt=0)
     made_up: float = Field(default=0.18, ge=0, lt=1)
     """The share of episodes that are made up to teach unknown."""

@@ -17,7 +17,7 @@ _STEADY_SHARE = 0.08
 _LEAD_SECONDS = (30.0, 420.0)
 _LONG_LEAD_SECONDS = 4000.0
 _AFTER_SECONDS = (400.0, 1100.0)
-_PART_CREDIT = 0.05
+_PART_CREDIT = 0.2
 """Naming one of two events that come together earns this share of the credit for unknown."""
 
 

@@ -1,0 +1,105 @@
+"""These fail if a shipped model loses its tolerance of noise, of faults or of flat signals."""
+
+import numpy as np
+import pytest
+
+from npp_console.diagnosis.evidence import explain
+from npp_console.diagnosis.flags import flag_history
+from npp_console.plant.spans import Spans
+from npp_console.runs.faults import FaultSource, SensorFault
+from npp_console.runs.noise import PLANT_LIKE, Noise, NoiseSource
+
+PRESSURE = {"pctran": "P", "pwr3": "RCS_P"}
+FLOW = {"pctran": "WRCA", "pwr3": "FLOW_A"}
+TEMPERATURE = {"pctran": "THB", "pwr3": "THOT_B"}
+TUBE_SYMPTOMS = {"RM2", "RM3", "OFFGAS_RAD", "STEAM_RAD_A"}
+
+
+def tag(shipped, tags):
+    return next(name for name in tags.values() if name in shipped.model.tags)
+
+
+def disturbed(shipped, noise, *faults):
+    source, runs = FaultSource(shipped.model.sensors), len(shipped.readings)
+    for run in range(runs):
+        for fault in faults:
+            source.add(fault, run)
+    noisy = NoiseSource(noise, Spans(shipped.model.sensors), seed=1, runs=runs)
+    return noisy.apply(source.apply(shipped.readings, shipped.time))
+
+
+@pytest.mark.parametrize("noise", [Noise(), Noise(relative=0.05), PLANT_LIKE])
+def test_events_are_named_and_no_sensor_is_blamed(shipped, noise):
+    results = shipped.diagnose(disturbed(shipped, noise))
+    assert shipped.finals(results) == shipped.events
+    assert shipped.flagged(results) == set()
+
+
+def test_three_failed_sensors_are_flagged_and_estimated_and_change_no_diagnosis(shipped):
+    faults = [
+        SensorFault(tag=tag(shipped, PRESSURE), kind="rapid_drift_down", at=60),
+        SensorFault(tag=tag(shipped, FLOW), kind="step", at=200, size=30),
+        SensorFault(tag=tag(shipped, TEMPERATURE), kind="oscillation", at=300),
+    ]
+    results = shipped.diagnose(disturbed(shipped, Noise(relative=0.01), *faults))
+    assert shipped.finals(results) == shipped.events
+    assert shipped.flagged(results) == {fault.tag for fault in faults}
+    spans = Spans(shipped.model.sensors)
+    errors = spans.to_share(results.estimate[:, -1]) - spans.to_share(shipped.readings[:, -1])
+    assert np.abs(errors[results.flagged[:, -1]]).mean() < 0.03
+
+
+@pytest.mark.parametrize(
+    ("kind", "size", "words"),
+    [
+        ("slow_drift_down", 5, "drifting down"),
+        ("step", -25, "reading low"),
+        ("oscillation", 15, "oscillating"),
+        ("failed_low", None, "failed low"),
+        ("dropout", None, "no signal"),
+    ],
+)
+def test_a_flag_names_the_failure_and_clears_when_the_sensor_recovers(shipped, kind, size, words):
+    fault = SensorFault(tag=tag(shipped, PRESSURE), kind=kind, size=size, at=150, until=450)
+    readings = disturbed(shipped, Noise(relative=0.01), fault)[:1]
+    results = shipped.diagnose(readings)
+    (flag,) = flag_history(shipped.model, readings[0], results[0])
+    assert (flag.tag, flag.kind) == (fault.tag, words)
+    assert 150 < flag.raised < 350
+    assert 450 < flag.cleared < 700
+    assert {shipped.model.verdicts[index] for index in results.diagnosis[0]} <= {
+        "normal",
+        "diagnosing",
+    }
+
+
+def test_with_most_inputs_lost_the_model_does_not_diagnose(shipped):
+    readings = shipped.readings.copy()
+    readings[..., ::2] = np.nan
+    results = shipped.diagnose(readings)
+    assert results.blind.all()
+    assert set(shipped.finals(results)) == {"diagnosing"}
+
+
+def test_readings_in_other_units_are_unknown_and_blame_no_sensor(shipped):
+    readings = shipped.readings.copy()
+    hot = [sensor.unit == "degC" for sensor in shipped.model.sensors]
+    pressed = [sensor.unit in ("bar", "MPa") for sensor in shipped.model.sensors]
+    readings[..., hot] = readings[..., hot] * 1.8 + 32
+    readings[..., pressed] *= 14.5
+    results = shipped.diagnose(readings)
+    assert results.foreign[:, 0].all()
+    assert set(shipped.finals(results)) == {"unknown"}
+    assert shipped.flagged(results) == set()
+
+
+def test_a_tube_rupture_is_explained_by_radiation_but_never_by_a_flagged_sensor(shipped):
+    results = shipped.diagnose(disturbed(shipped, Noise(relative=0.01)))[2]
+    step = round(200 / shipped.model.step)
+    explanation = explain(shipped.model, results, step)
+    best = explanation.reasons[0]
+    assert explanation.leading == "sgtr"
+    assert best.tag in TUBE_SYMPTOMS
+    assert "times normal" in best.text
+    results.flagged[step, shipped.model.tags.index(best.tag)] = True
+    assert best.tag not in [reason.tag for reason in explain(shipped.model, results, step).reasons]
