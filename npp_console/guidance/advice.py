@@ -11,7 +11,7 @@ from npp_console.plant.definition import UNKNOWN, Plant
 from npp_console.plant.procedures import AdviceRules, Procedure
 
 # Entry conditions count once they have stood this long, and until they have been gone this long.
-_ENTRY_SECONDS, _EXIT_SECONDS = 10, 30
+_ENTRY_SECONDS, _EXIT_SECONDS = 10, 120
 
 
 @dataclass(frozen=True)

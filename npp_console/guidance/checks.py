@@ -1,9 +1,8 @@
 """A live check as it is shown: met or not, with the values that it rests on."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
-
-import numpy as np
 
 from npp_console.guidance.results import AS_READ, TRUSTING, GuidanceResults, Outcome
 
@@ -54,14 +53,15 @@ def check_status(
     text: str, basis: Basis, results: GuidanceResults, step: int, use_flags: bool
 ) -> CheckStatus:
     view = TRUSTING if use_flags else AS_READ
-    outcome = results.checks[step, view, basis.column]
+    outcome = results.checks.item(step, view, basis.column)
     finding: Finding = "met" if outcome == Outcome.MET else "not met"
     if outcome == Outcome.UNKNOWN:
         finding = "unavailable" if basis.lacks_signal else "unknown"
     values = []
     for measure in basis.measures[:_MOST_VALUES]:
-        value, as_read = results.values[step, (view, AS_READ), measure.column]
-        suspect = bool(np.isnan(value) and not np.isnan(as_read))
-        values.append(Value(measure, float(as_read if suspect else value), suspect))
+        value = results.values.item(step, view, measure.column)
+        as_read = results.values.item(step, AS_READ, measure.column)
+        suspect = math.isnan(value) and not math.isnan(as_read)
+        values.append(Value(measure, as_read if suspect else value, suspect))
     tags = dict.fromkeys(tag for value in values for tag in value.measure.tags)
     return CheckStatus(text, finding, tuple(values), tuple(tags) or basis.tags)

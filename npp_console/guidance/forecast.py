@@ -26,6 +26,13 @@ class TripForecast:
     name: str
     tag: str
 
+    @property
+    def text(self) -> str:
+        """No more exact than a straight line deserves."""
+        seconds = self.seconds
+        left = f"{max(5, 5 * round(seconds / 5))} s" if seconds < 90 else f"{seconds / 60:.0f} min"
+        return f"Trip in about {left}: {self.name}"
+
 
 def margins(setpoint: Setpoint, values: Floats) -> Floats:
     """Positive on the safe side."""

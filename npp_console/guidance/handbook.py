@@ -196,7 +196,11 @@ class Handbook:
         statuses = self.trees.statuses(
             results.checks[step], bool(results.watching[step]), use_flags
         )
-        return [replace(each, reason=self.wording(units).fill(each.reason)) for each in statuses]
+        fill = self.wording(units).fill
+        return [
+            replace(each, reason=fill(each.reason), unchecked=tuple(map(fill, each.unchecked)))
+            for each in statuses
+        ]
 
     def challenge(
         self, results: GuidanceResults, step: int, use_flags: bool = True, units: UnitSystem = "SI"
@@ -248,15 +252,14 @@ class Handbook:
             causes = self.plant.sensor_by_tag[self.signals.first_out].states
             if 0 < (cause := results.first_out[step]) < len(causes):
                 return FirstOut(trip, causes[cause][:1].upper() + causes[cause][1:], inferred=False)
-        shares = {
-            setpoint.name: share_left(
-                margins(setpoint, results.values[: trip + 1, TRUSTING, column])
-            )
-            for column, setpoint in self.tripping.items()
-        }
-        near = [name for name, share in shares.items() if share is not None]
-        if len(near) == 1:
-            return FirstOut(trip, near[0], inferred=True)
+        near: dict[Setpoint, float] = {}
+        for column, setpoint in self.tripping.items():
+            share = share_left(margins(setpoint, results.values[: trip + 1, TRUSTING, column]))
+            if share is not None:
+                near[setpoint] = share
+        # Of several setpoints on one quantity, the one passed furthest was reached first.
+        if len({setpoint.tags for setpoint in near}) == 1:
+            return FirstOut(trip, min(near, key=near.__getitem__).name, inferred=True)
         return FirstOut(trip, "Not determined", inferred=False)
 
     def log(

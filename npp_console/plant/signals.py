@@ -29,6 +29,8 @@ class Quantity(Schema):
 class Vocabulary(Schema):
     type: Literal["vocabulary"] = "vocabulary"
     format: Literal[1] = 1
+    background: tuple[str, ...] = ()
+    """Symptoms whose quantities are not shown beside a check."""
     quantities: dict[str, Quantity] = Field(default_factory=dict)
     states: dict[str, str] = Field(default_factory=dict)
     """Signals that are true or false, with what each means."""
@@ -80,7 +82,7 @@ class Signals:
             definition = self.definitions.get(name)
             if name in self.vocabulary.quantities:
                 found.append(name)
-            elif isinstance(definition, str):
+            elif isinstance(definition, str) and name not in self.vocabulary.background:
                 names.extend(each for each in names_in(definition) if each not in names)
         return found
 

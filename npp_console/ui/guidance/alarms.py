@@ -149,5 +149,5 @@ def _headline(sight: Sight) -> str:
     if first_out := handbook.first_out(sight.results, sight.step):
         return f"First out: {first_out.text}"
     if forecast := handbook.time_to_trip(sight.results, sight.step, sight.advised):
-        return f"Trip in {clock(forecast.seconds)} at this rate: {forecast.name}"
+        return forecast.text
     return ""

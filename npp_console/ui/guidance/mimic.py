@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPaintEvent,
+    QPixmap,
     QTransform,
 )
 from PySide6.QtWidgets import QToolTip
@@ -50,10 +51,11 @@ class MimicPanel(Panel):
         self._shapes: list[QPainterPath] = []
         self._gauges: Gauges | None = None
         self._message = ""
+        self._backdrop = QPixmap()
         self.setMouseTracking(True)
 
     def rebuild(self) -> None:
-        self._mimic, self._message = None, _NO_DRAWING
+        self._mimic, self._message, self._backdrop = None, _NO_DRAWING, QPixmap()
         try:
             self._mimic = load_mimic(self.view.folder) if self.view.folder else None
         except InputError as error:
@@ -90,13 +92,30 @@ class MimicPanel(Panel):
                 painter.setPen(QColor(theme.muted))
                 painter.drawText(self.rect(), CENTRE | Qt.TextFlag.TextWordWrap, self._message)
                 return
+            if self._backdrop.deviceIndependentSize().toSize() != self.size():
+                self._backdrop = self._new_backdrop(mimic, gauges)
+            painter.drawPixmap(0, 0, self._backdrop)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setTransform(self.placement())
-            draw_lines(painter, mimic.lines, theme)
             for equipment, shape in zip(mimic.equipment, self._shapes, strict=True):
                 self._draw_equipment(painter, equipment, shape, gauges)
+            painter.setFont(self._font(_VALUE_SIZE))
             for table in mimic.tables:
-                self._draw_table(painter, table, gauges)
+                for box, tags in _cells(table):
+                    self._draw_value(painter, box, gauges.of_channels(tags), not table.headers)
+
+    def _new_backdrop(self, mimic: Mimic, gauges: Gauges) -> QPixmap:
+        """All that stays the same from one step to the next."""
+        backdrop = QPixmap(self.size() * self.devicePixelRatioF())
+        backdrop.setDevicePixelRatio(self.devicePixelRatioF())
+        backdrop.fill(QColor(self.view.theme.surface))
+        with QPainter(backdrop) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setTransform(self.placement())
+            draw_lines(painter, mimic.lines, self.view.theme)
+            for table in mimic.tables:
+                self._draw_labels(painter, table, gauges)
+        return backdrop
 
     def _font(self, size: int, bold: bool = False) -> QFont:
         font = QFont(self.font())
@@ -128,7 +147,7 @@ class MimicPanel(Panel):
         for number, (text, ink) in enumerate(lines):
             draw_text(painter, box.translated(0, number * _LINE), text, ink, align)
 
-    def _draw_table(self, painter: QPainter, table: Table, gauges: Gauges) -> None:
+    def _draw_labels(self, painter: QPainter, table: Table, gauges: Gauges) -> None:
         theme, units = self.view.theme, self.view.units
         head = QRectF(*table.at, table.width, _ROW)
         painter.setFont(self._font(_TEXT_SIZE, bold=True))
@@ -144,9 +163,6 @@ class MimicPanel(Panel):
             unit = units.label(gauges.of_channels(tags_of(row.cells[0])).sensor)
             label = f"{row.label}, {unit}" if table.headers and unit else row.label
             draw_text(painter, head.translated(0, number * _ROW), label, theme.muted)
-        painter.setFont(self._font(_VALUE_SIZE))
-        for box, tags in _cells(table):
-            self._draw_value(painter, box, gauges.of_channels(tags), with_unit=not table.headers)
 
     def _draw_value(self, painter: QPainter, box: QRectF, gauge: Gauge, with_unit: bool) -> None:
         theme, units = self.view.theme, self.view.units

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from npp_console.guidance.checks import CheckStatus, Finding
+from npp_console.guidance.checks import CheckStatus, Finding, Value
 from npp_console.guidance.commands import GoToStep, MarkStep
 from npp_console.guidance.handbook import EntryStatus
 from npp_console.plant.procedures import Place, Procedure, Step, place_of
@@ -43,13 +43,13 @@ class Writer:
         self.step_tops: dict[str, int] = {}
 
     def library(
-        self, rows: Sequence[tuple[Procedure, str]], open_one: Callable[[str], object]
+        self, rows: Sequence[tuple[EntryStatus, str]], open_one: Callable[[str], object]
     ) -> None:
         """Each procedure comes with a word on its standing, such as "Now"."""
         page, theme, sight = self.page, self._theme, self._sight
-        id_width = max((width_of(procedure.id, "strong") for procedure, _ in rows), default=0) + 8
-        for procedure, standing in rows:
-            entry = sight.entry(procedure.id)
+        id_width = max((width_of(each.procedure.id, "strong") for each, _ in rows), default=0) + 8
+        for entry, standing in rows:
+            procedure = entry.procedure
             count = tally(entry) if sight.advised else ""
             count_width = width_of(count, "small")
             top, left = page.height + _GAP, _MARGIN + id_width
@@ -123,18 +123,21 @@ class Writer:
             page.line(left, start, _SIGN_WIDTH, _SIGNS[check.finding], "strong", ink)
             ink = theme.muted if check.finding == "unavailable" else theme.text
             top = page.text(indent, start, room, wording.fill(check.text), "body", ink)
-            for value in check.values:
-                shown = wording.value(value.value, value.measure.unit).replace(" ", "\xa0")
-                shown = f"{value.measure.name} {shown}{' (flagged)' if value.suspect else ''}"
-                ink = theme.suspect.ink if value.suspect else theme.muted
-                top = page.text(indent, top, room, shown, "small", ink)
-            if not any(value.suspect for value in check.values):
-                why = _EXPLANATIONS.get(check.finding, "")
-                top = page.text(indent, top, room, why, "small", theme.muted)
+            sound = [self._value(each) for each in check.values if not each.suspect]
+            top = page.text(indent, top, room, " · ".join(sound), "small", theme.muted)
+            if flagged := [self._value(each) for each in check.values if each.suspect]:
+                why, ink = f"Flagged: {' · '.join(flagged)}", theme.suspect.ink
+            else:
+                why, ink = _EXPLANATIONS.get(check.finding, ""), theme.muted
+            top = page.text(indent, top, room, why, "small", ink)
             if check.tags:
                 plot = partial(self._view.trend, *check.tags)
                 page.link((left, start, width, top - start), f"Plot {', '.join(check.tags)}", plot)
         return top
+
+    def _value(self, value: Value) -> str:
+        shown = self._sight.wording.value(value.value, value.measure.unit)
+        return f"{value.measure.name} " + shown.replace(" ", "\N{NO-BREAK SPACE}")
 
     def _transition(self, check: CheckStatus, target: str) -> None:
         page, theme, top = self.page, self._theme, self.page.height + 3

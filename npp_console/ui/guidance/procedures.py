@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout
 
 from npp_console.guidance.commands import GoToStep, LeaveProcedure, MarkStep
+from npp_console.guidance.handbook import EntryStatus
 from npp_console.guidance.ranking import matching, ranked
 from npp_console.plant.procedures import Place, Procedure
 from npp_console.ui.guidance.pages import Writer
@@ -144,11 +145,13 @@ class ProcedurePanel(Panel):
 
     def _listed(
         self, sight: Sight, query: str, standings: dict[str, str]
-    ) -> list[tuple[Procedure, str]]:
+    ) -> list[tuple[EntryStatus, str]]:
         if query or not sight.advised:
-            return [(each, "") for each in matching(sight.handbook.procedures, query)]
+            return [
+                (sight.entry(each.id), "") for each in matching(sight.handbook.procedures, query)
+            ]
         return [
-            (entry.procedure, standings.get(entry.procedure.id, "Met" if in_play else ""))
+            (entry, standings.get(entry.procedure.id, "Met" if in_play else ""))
             for entry, in_play in ranked(sight.handbook, sight.results, sight.step)
         ]
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QVBoxLayout
 
 from npp_console.guidance.trees import SafetyStatus
-from npp_console.ui.guidance.sheet import Area, Mark, Page, Sheet, line_height
+from npp_console.ui.guidance.sheet import Area, Mark, Page, Sheet, height_of, line_height
 from npp_console.ui.guidance.sight import NO_PLANT, sight_of
 from npp_console.ui.panel import Panel
 from npp_console.ui.view_model import ViewModel
@@ -41,7 +41,7 @@ class SafetyPanel(Panel):
         )
         rows = max(-(-len(statuses) // columns), 1)
         least = line_height("strong") + line_height("small") + 2 * _PADDING + _GAP
-        height = min(max((self.sheet.height() - 2 * _GAP) // rows, least), 2 * least)
+        height = min(max((self.sheet.height() - 2 * _GAP) // rows, least), 3 * least)
         width = (page.width - _GAP) // columns
         for index, status in enumerate(statuses):
             row, column = divmod(index, columns)
@@ -67,7 +67,10 @@ class SafetyPanel(Panel):
         top += line_height("strong")
         page.line(left, top, room, state, "small", quiet)
         top += line_height("small") + 2
-        if colour != "green" and top + line_height("small") <= tile[1] + tile[3]:
+        spare = 0 if colour == "green" else tile[1] + tile[3] - top
+        if height_of(status.reason, "small", room) <= spare:
+            page.text(left, top, room, status.reason, "small", ink)
+        elif line_height("small") <= spare:
             page.line(left, top, room, status.reason, "small", ink)
         tip = [f"{status.name}: {status.reason}"]
         tip += [f"Not measured on this plant: {path}" for path in status.unchecked]

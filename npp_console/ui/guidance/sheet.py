@@ -5,9 +5,8 @@ fraction of the time that nested labels or rich text would, and nothing on it is
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -59,8 +58,7 @@ def line_height(style: Style) -> int:
     return height_of("X", style, 100)
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     area: Area
     text: str = ""
     style: Style = "body"
@@ -70,12 +68,11 @@ class Mark:
     centred: bool = False
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     area: Area
     name: str
     """Says what a click does."""
-    run: Callable[[], object] = field(compare=False)
+    run: Callable[[], object]
 
 
 class Page:

@@ -38,9 +38,8 @@ def sight_of(view: ViewModel) -> Sight | None:
     history = view.history
     if history is None or history.handbook is None or history.guidance is None:
         return None
-    units: UnitSystem = "US" if view.units.system == "us" else "SI"
     advised = not view.restrictions.hide_adviser
-    return Sight(history.handbook, history.guidance, view.step, advised, units)
+    return Sight(history.handbook, history.guidance, view.step, advised, view.units.name)
 
 
 def priority_tone(theme: Theme, priority: int) -> Tone:
