@@ -20,7 +20,7 @@ class Control(Schema):
     """A button takes no value, a switch a position, a setpoint a number, a controller a number
     (its output in manual) or "auto"."""
     positions: tuple[str, ...] = ()
-    """A switch starts in the first."""
+    """In lower case. A switch starts in the first."""
     unit: str = ""
     low: float = 0.0
     high: float = 0.0
@@ -31,6 +31,8 @@ class Control(Schema):
 
     def checked(self, value: ControlValue) -> ControlValue:
         """The value as the control takes it. A ValueError says what it allows."""
+        if isinstance(value, str):
+            value = value.strip().casefold()
         if self.kind == "button":
             if value is not None:
                 raise ValueError(f"{self.id} is a button and takes no value")

@@ -36,8 +36,15 @@ def simulate(
     runs = []
     for number, (scenario, length) in enumerate(zip(scenarios, lengths, strict=True)):
         stop = simulation.stops[number]
-        stopped_early = stop is not None and stop.time < length
-        end = int(stop.time) if stop and stopped_early else length
+        notes = [
+            f"The run ends before its {one.event} starts, at {one.at:g} s."
+            for one in scenario.malfunction
+            if one.at >= scenario.duration
+        ]
+        end = length
+        if stop and stop.time < length:
+            end = int(stop.time)
+            notes.append(str(stop))
         runs.append(
             Run(
                 time=np.arange(end, dtype=float),
@@ -48,7 +55,7 @@ def simulate(
                 label=label_of(one for one in simulation.fired(number) if one[0] < end),
                 truth=truth[number, :end],
                 scenario=scenario.as_text(),
-                notes=(str(stop),) if stopped_early else (),
+                notes=tuple(notes),
             )
         )
     return runs

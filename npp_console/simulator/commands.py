@@ -133,6 +133,13 @@ class Action(Timed):
     def _check_control(cls, control: str) -> str:
         return _one_of(control, simulated_controls().by_id)
 
+    @field_validator("value", mode="before")
+    @classmethod
+    def _refuse_true_and_false(cls, value: object) -> object:
+        if isinstance(value, bool):
+            raise ValueError("should be a position in quotes, or a number")
+        return value
+
     @model_validator(mode="after")
     def _check_value(self) -> Self:
         simulated_controls().by_id[self.control].checked(self.value)

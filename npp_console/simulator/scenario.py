@@ -1,6 +1,7 @@
 """Scenario files: a plant's initial conditions, and what happens to it. See docs/scenarios.md."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
 
@@ -63,6 +64,10 @@ class Scenario(Schema):
     def _check_noise(cls, noise: object) -> object:
         if isinstance(noise, dict):
             return Noise.model_validate(noise)
+        if isinstance(noise, str):
+            noise = noise.strip().casefold()
+            with suppress(ValueError):
+                noise = float(noise)
         is_share = isinstance(noise, int | float) and 0 <= noise <= LARGEST_NOISE
         if isinstance(noise, bool) or not (
             is_share or noise == "plant-like" or isinstance(noise, Noise)

@@ -114,7 +114,8 @@ class Primary:
         heat[CORE] = core_heat
         heat[HOT] = -surge.water_heat * THIRD
         heat[TUBES] = -generator_heat
-        heat[COLD] = self.loops.pump_heat + (makeup.energy - makeup.inflow * cold) * THIRD
+        cooling = makeup.inflow * enthalpy[COLD] - makeup.energy
+        heat[COLD] = self.loops.pump_heat - cooling * THIRD
         exchange = loops.Exchange(mass, heat, steam_lost + surge.steam)
         self.loops.step(exchange, self.state, self.saturated)
         self._find_pressure()
