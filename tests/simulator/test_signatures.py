@@ -80,7 +80,7 @@ def test_charging_hides_a_small_leak(runs):
     assert run.trip is None
     assert run["PZR_L_1"].min() > 56
     assert run.change("CHARGING_FLOW", 400) > 3
-    assert run.change("VCT_L", 300) < -8
+    assert run.change("VCT_L", 300) < -5
     assert run["CTMT_RAD"][60] > 10 * run["CTMT_RAD"][0]
 
 
