@@ -1,0 +1,1 @@
+"""The control panel, made from the plant's own list of controls."""

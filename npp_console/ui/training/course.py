@@ -1,0 +1,162 @@
+"""Leads from one piece of training to the next: briefing, drill, debrief, the next drill."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from npp_console.drills.attempt import Assignment, Attempt, assign
+from npp_console.drills.drill import is_drill_file, shipped_drills
+from npp_console.drills.jobs import OpenDebrief, PlayDrill
+from npp_console.drills.lessons import (
+    HAND_IN_SUFFIX,
+    LESSON_SUFFIX,
+    Lesson,
+    hand_in,
+    hand_in_name,
+    read_hand_in,
+    read_lesson,
+)
+from npp_console.drills.records import Records
+from npp_console.session.requests import Simulate
+from npp_console.ui.files import ask_for_path
+from npp_console.ui.training.parts.questions import ask, reporting
+from npp_console.ui.training.sitting import Sitting
+from npp_console.ui.view_model import Restrictions
+from npp_console.ui.widgets import clock
+
+if TYPE_CHECKING:
+    from npp_console.ui.main_window import MainWindow
+    from npp_console.ui.training.trainee.sitting import DrillSitting
+
+
+class Course(QObject):
+    changed = Signal()
+    """Another session has opened, and its sitting, if it has one, is in place."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self.window, self.view = window, window.view
+        self.records = Records()
+        self.sitting: Sitting | None = None
+        self.drill: DrillSitting | None = None
+        """The sitting, while it is a drill."""
+        self.lesson: Lesson | None = None
+        self.unsaved: list[Attempt] = []
+        """Finished attempts that the disk would not take. They can still be handed in."""
+        self.view.opened.connect(self._seat)
+        window.may_replace = self._may_replace
+
+    def open_file(self, path: Path) -> bool:
+        """False if it is no drill, lesson or handed-in session."""
+        suffix = path.suffix.lower()
+        if suffix not in (LESSON_SUFFIX, HAND_IN_SUFFIX) and not is_drill_file(path):
+            return False
+        with reporting(self.window, "Cannot open that file"):
+            if suffix == LESSON_SUFFIX:
+                self.lesson = read_lesson(path)
+                self.continue_lesson()
+            elif suffix == HAND_IN_SUFFIX:
+                self.debrief(read_hand_in(path))
+            else:
+                self.choose_drill([assign(path)])
+        return True
+
+    def choose_drill(self, offers: Sequence[Assignment] = ()) -> None:
+        """By default, from the drills that come with the console."""
+        from npp_console.ui.training.trainee.picker import DrillPicker
+
+        DrillPicker(self, offers or [assign(path) for path in shipped_drills()]).open()
+
+    def surprise(self) -> None:
+        from npp_console.ui.training.trainee.picker import SurprisePicker
+
+        SurprisePicker(self).open()
+
+    def continue_lesson(self) -> None:
+        from npp_console.ui.training.trainee.picker import LessonPicker
+
+        assert self.lesson
+        LessonPicker(self, self.lesson).open()
+
+    def play(self, attempt: Attempt) -> None:
+        self.window.begin(PlayDrill(attempt), "Preparing the plant…")
+
+    def debrief(self, attempt: Attempt) -> None:
+        self.window.begin(OpenDebrief(attempt), "Preparing the debrief…")
+
+    def attempts_of(self, trainee: str) -> list[Attempt]:
+        """The finished ones, newest first."""
+        kept = self.records.attempts(trainee)
+        ids = {attempt.id for attempt in kept}
+        return [one for one in self.unsaved if one.trainee == trainee and one.id not in ids] + kept
+
+    def offer_to_resume(self, asked: bool) -> None:
+        unfinished = self.records.unfinished()
+        if not unfinished:
+            if asked:
+                self.window.notice.tell("No drill is waiting to be resumed.")
+            return
+        self._offer(unfinished)
+
+    def ask_to_hand_in(self, attempt: Attempt) -> None:
+        title, write = "Choose the folder to hand in to", partial(self.hand_in, attempt)
+        ask_for_path(self.window, title, "", self.window.files.folder(), write)
+
+    def hand_in(self, attempt: Attempt, folder: Path) -> None:
+        """With it go the trainee's other attempts in the same lesson."""
+        others = self.attempts_of(attempt.trainee) if attempt.lesson else []
+        attempts = {one.id: one for one in (*others, attempt) if one.lesson == attempt.lesson}
+        with reporting(self.window, "Cannot hand in"):
+            for one in attempts.values():
+                hand_in(one, folder / hand_in_name(one))
+            count = f"{len(attempts)} sessions" if len(attempts) > 1 else "the session"
+            self.window.notice.tell(f"Handed in {count} to {folder}")
+
+    def _offer(self, unfinished: Sequence[Attempt]) -> None:
+        attempt, *older = unfinished
+        left = clock(attempt.drill.end - attempt.reached)
+        answers: dict[str, Callable[[], object]] = {
+            "Resume": partial(self.play, attempt),
+            "Give it up": partial(self._abandon, attempt),
+        }
+        if older:
+            answers[f"An earlier one ({len(older)})"] = partial(self._offer, older)
+        text = (
+            f"{attempt.trainee} left “{attempt.drill.title}” unfinished on "
+            f"{attempt.started:%Y-%m-%d}, with {left} to go."
+        )
+        ask(self.window, "Resume the drill?", text, answers, refusal="Not now")
+
+    def _abandon(self, attempt: Attempt) -> None:
+        with reporting(self.window, "Cannot give up the drill"):
+            self.records.abandon(attempt)
+
+    def _may_replace(self, go_ahead: Callable[[], None]) -> None:
+        if self.sitting:
+            self.sitting.ask_to_leave(go_ahead)
+        else:
+            go_ahead()
+
+    def _seat(self) -> None:
+        if self.sitting:
+            self.sitting.end()
+            self.view.restrict(Restrictions())
+        self.sitting = self.drill = None
+        match self.view.client.request:
+            case PlayDrill(attempt=attempt):
+                from npp_console.ui.training.trainee.sitting import DrillSitting
+
+                self.sitting = self.drill = DrillSitting(self, attempt)
+            case OpenDebrief(attempt=attempt):
+                from npp_console.ui.training.debrief.sitting import DebriefSitting
+
+                self.sitting = DebriefSitting(self, attempt)
+            case Simulate(concealed=True):
+                from npp_console.ui.training.instructor.exercise import ExerciseSitting
+
+                self.sitting = ExerciseSitting(self.window)
+        self.window.commands.update()
+        self.changed.emit()

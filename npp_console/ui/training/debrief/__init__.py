@@ -1,0 +1,1 @@
+"""A finished drill, replayed with the truth revealed."""

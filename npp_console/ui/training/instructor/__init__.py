@@ -1,0 +1,1 @@
+"""The instructor station, lessons, and a class's results."""

@@ -1,0 +1,1 @@
+"""What a trainee sees before and during a drill."""
