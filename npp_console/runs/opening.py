@@ -1,5 +1,6 @@
 """Opening any run file as a run of a plant."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -32,6 +33,8 @@ TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat")
 RUN_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xls", ".mdb", *HDF5_SUFFIXES, ".sqlite")
 
 _SIGNATURE_BYTES = 32
+_ROWS_TO_JUDGE_TIME = 8
+_STEPS_TO_DIAGNOSE = 3
 _NO_TIME = "no column is named like a time. Name it with --time, and its unit with --time-scale."
 
 ResultT = TypeVar("ResultT")
@@ -58,6 +61,8 @@ def open_run(
         require_time(table)
         run = read_matched(table, match, with_other_columns=not plant_columns_only)
         limits.check_duration(run.time[-1])
+        if match.layout.time_scale is None:
+            _check_time_unit(run, folder.plant.step)
         notes = (*check_plausible(run, folder.plant), *_time_notes(run, folder.plant.step))
         return OpenedRun(replace(run, notes=(*run.notes, *notes)), folder)
 
@@ -177,10 +182,23 @@ def headings_of(table: Table) -> list[str]:
     return [*time, *(column.heading for column in table.columns)]
 
 
+def _check_time_unit(run: Run, step: float) -> None:
+    """Rows that are exactly one step apart if counted in minutes or hours are not in seconds."""
+    if len(run.time) < _ROWS_TO_JUDGE_TIME or run.time[1] > step / 2:
+        return
+    interval = float(np.median(np.diff(run.time)))
+    for unit, seconds in (("minutes", 60), ("hours", 3600), ("days", 86_400)):
+        if math.isclose(interval * seconds, step, rel_tol=0.03):
+            raise LayoutError(
+                f"its rows are {interval:.3g} apart, so its times look like {unit}. Give the "
+                f"seconds per unit with --time-scale: {seconds} for {unit}, 1 for seconds."
+            )
+
+
 def _time_notes(run: Run, step: float) -> list[str]:
     if len(run.time) < 2:
         return []
-    if run.time[-1] < step and len(run.time) > 10:
+    if run.time[-1] < _STEPS_TO_DIAGNOSE * step and len(run.time) >= _ROWS_TO_JUDGE_TIME:
         return [
             f"Its {len(run.time)} rows cover only {run.time[-1]:.3g} s. "
             "If its times are not in seconds, give the seconds per unit with --time-scale."

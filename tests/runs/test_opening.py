@@ -104,6 +104,17 @@ def test_two_columns_with_one_name_matter_only_if_they_differ_and_are_read(table
     assert open_run(path, layout=TableLayout(duplicates="last")).run.columns(["P"]) == 150
 
 
+def test_minutes_that_are_not_declared_are_refused(table):
+    path = table(*[NORMAL] * 12)
+    heading, *rows = path.read_text().splitlines()
+    rows = [f"{number / 6:.4f},{row.partition(',')[2]}" for number, row in enumerate(rows)]
+    path.write_text("\n".join([heading, *rows]))
+    with pytest.raises(LayoutError, match="look like minutes"):
+        open_run(path)
+    run = open_run(path, layout=TableLayout(time_scale=60)).run
+    assert run.time[-1] == pytest.approx(110, abs=0.01)
+
+
 def test_a_proposed_mapping_is_remembered(table):
     names = {
         "P": "RCS press",
