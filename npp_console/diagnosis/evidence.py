@@ -9,6 +9,7 @@ from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.phrases import describe
 from npp_console.diagnosis.results import Results
 from npp_console.plant.arrays import Floats, Ints
+from npp_console.plant.definition import DIAGNOSING
 from npp_console.plant.units import UnitSystem
 
 _CALM = 0.5
@@ -17,6 +18,7 @@ _CANDIDATES = 14
 _REASONS = 5
 _BEATS_BEFORE = 2
 _BEATS_REPLAYED = 8
+_BEATS_AFTER_CONFIRMATION = 3
 _LOOK_BACK_BEATS = 3
 _SMALLEST_DEPARTURE = 0.3
 _SMALLEST_SHARE_OF_BEST = 0.03
@@ -49,7 +51,7 @@ def explain(model: Model, results: Results, step: int, system: UnitSystem = "SI"
     if leading == 0:
         return Explanation(*names)
 
-    rows = _rows_to_replay(model, results, step)
+    rows = _rows_to_replay(model, results, _deciding_step(model, results, step))
     features = results.features[rows]
     count = len(model.sensors)
     departure = np.abs(features[_BEATS_BEFORE:, count : 3 * count]).max(axis=0)
@@ -85,6 +87,16 @@ def explain(model: Model, results: Results, step: int, system: UnitSystem = "SI"
         return tuple(found)
 
     return Explanation(*names, reasons(odds), reasons(margin))
+
+
+def _deciding_step(model: Model, results: Results, step: int) -> int:
+    """A verdict rests on the time of its confirmation; later, every event looks like a trip."""
+    verdicts = results.diagnosis[: step + 1]
+    if model.verdicts[verdicts[-1]] == DIAGNOSING:
+        return step
+    others = np.flatnonzero(verdicts != verdicts[-1])
+    confirmed = int(others[-1]) + 1 if len(others) else 0
+    return min(step, confirmed + _BEATS_AFTER_CONFIRMATION * model.design.stride)
 
 
 def _rows_to_replay(model: Model, results: Results, step: int) -> Ints:

@@ -6,7 +6,7 @@ from npp_console.plant.arrays import Floats
 from npp_console.plant.definition import Sensor
 from npp_console.plant.units import UnitSystem, display_unit
 
-_MOVING = 0.1
+_MOVING = 0.05
 """A reading is still moving if its recent change is this share of its whole change."""
 _FADED = 0.3
 _SMALLEST_FACTOR = 2.0
@@ -19,15 +19,17 @@ def describe(sensor: Sensor, trace: Floats, recent: float, system: UnitSystem = 
         return (
             f"{sensor.name}: {sensor.states[int(np.clip(round(now), 0, len(sensor.states) - 1))]}"
         )
-    farthest = float(trace[np.abs(trace - before).argmax()])
+    on_scale = np.log if sensor.scale == "log" else np.asarray
+    moves = on_scale(trace) - on_scale(before)
+    farthest, moved = float(trace[np.abs(moves).argmax()]), abs(moves[-1])
     if farthest == before:
         unit = display_unit(sensor.unit, system)
         return f"{sensor.name} at {_figure(now * unit.scale + unit.offset)} {unit.symbol}".strip()
-    if abs(now - before) < _FADED * abs(farthest - before):
+    if moved < _FADED * np.abs(moves).max():
         peak = _change(sensor, before, farthest, system)
         return f"{sensor.name} was {peak}, now near its earlier level"
     movement = "steady"
-    if abs(now - recent) > _MOVING * abs(now - before):
+    if abs(on_scale(now) - on_scale(recent)) > _MOVING * moved:
         movement = "rising" if now > recent else "falling"
     return f"{sensor.name} {_change(sensor, before, now, system)}, {movement}"
 

@@ -130,7 +130,7 @@ class Pipeline:
         self, shares: Floats, state: BeatState, overrules: Ints
     ) -> tuple[Results, BeatState]:
         model = self.model
-        count, classes = len(model.sensors), len(model.classes)
+        count = len(model.sensors)
         health, health_state = self._health.advance(shares, state.health)
         trust = np.where((overrules < 0) & ~health.missing, 1, health.trust)
         found, classifier_state = self._classifier.advance(health, trust, state.classifier)
@@ -150,17 +150,11 @@ class Pipeline:
         consistency, flagged, flag_state = self._flags.advance(
             health, probability[:, -1], blind, state.flags
         )
-        chosen = np.minimum(verdicts.diagnosis, classes - 1)[:, None]
-        confidence = np.where(
-            verdicts.diagnosis < classes,
-            np.take_along_axis(probability, chosen, axis=1)[:, 0],
-            probability.max(axis=1),
-        )
         by_time = Results(
             probability=probability,
             diagnosis=verdicts.diagnosis,
             location=verdicts.location,
-            confidence=confidence,
+            confidence=verdicts.confidence,
             blind=blind,
             foreign=foreign,
             consistency=consistency,

@@ -14,12 +14,11 @@ def fading_sum(values: Floats, keep: float | Floats, total: Floats) -> Floats:
     return sums
 
 
-def streaks(met: Bools, length: Ints, continues: Bools | None = None) -> Ints:
-    """For how many steps on end each condition has been met; `continues` can restart the count."""
+def streaks(met: Bools, length: Ints) -> Ints:
+    """For how many steps on end each condition has been met."""
     lengths = np.empty(met.shape, dtype=int)
     for step in range(len(met)):
-        carried = length if continues is None else length * continues[step]
-        length = np.multiply(carried + 1, met[step], out=lengths[step])
+        length = np.multiply(length + 1, met[step], out=lengths[step])
     return lengths
 
 

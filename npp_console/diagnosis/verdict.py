@@ -1,13 +1,13 @@
 """From probabilities to a verdict that is given only on sustained evidence and does not flicker."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.results import NO_LOCATION
-from npp_console.diagnosis.running import streaks
 from npp_console.plant.arrays import Bools, Floats, Ints
 
 _NORMAL = 0
@@ -25,7 +25,7 @@ CONFIRM = Evidence(0.97, 20)
 CONFIRM_SLOWLY = Evidence(0.9, 100)
 CONFIRM_UNKNOWN = Evidence(0.9, 40)
 CONFIRM_LOCATION = Evidence(0.999, 40)
-OVERTURN = Evidence(0.97, 60)
+OVERTURN = Evidence(CONFIRM.probability, 60)
 """What it takes to replace a confirmed event."""
 RETURN_TO_NORMAL = Evidence(0.8, 30)
 LEAVE_NORMAL = Evidence(0.75, 10, beats=2)
@@ -37,15 +37,27 @@ PATIENCE_SECONDS = 420.0
 """Abnormal for this long without a match is unknown."""
 
 
-class VerdictState(NamedTuple):
-    verdict: Ints
-    location: Ints
-    age: Ints
-    """Beats for which the verdict has stood; below zero before the first beat."""
-    strange: Ints
-    """Beats spent looking like nothing that was taught, since the plant was last normal."""
-    streaks: Ints
-    leaders: Ints
+@dataclass(slots=True)
+class Case:
+    """One run's verdict, and for how many beats on end each kind of evidence has held."""
+
+    verdict: int
+    location: int = NO_LOCATION
+    age: int = -1
+    """Beats for which the verdict has stood; below zero before the first."""
+    strange: float = 0.0
+    """Seconds spent looking like nothing that was taught, since the plant was last normal."""
+    leader: int = -1
+    place: int = -1
+    certain: int = 0
+    likely: int = 0
+    unknown: int = 0
+    normal: int = 0
+    abnormal: int = 0
+    placed: int = 0
+
+
+VerdictState = tuple[Case, ...]
 
 
 @dataclass(frozen=True)
@@ -54,6 +66,7 @@ class Verdicts:
 
     diagnosis: Ints
     location: Ints
+    confidence: Floats
 
 
 class VerdictStage:
@@ -61,89 +74,98 @@ class VerdictStage:
         self._beat = design.beat
         self._unknown = len(design.classes) - 1
         self._diagnosing = len(design.classes)
-        rules = (
-            CONFIRM,
-            CONFIRM_SLOWLY,
-            CONFIRM_UNKNOWN,
-            OVERTURN,
-            RETURN_TO_NORMAL,
-            LEAVE_NORMAL,
-            CONFIRM_LOCATION,
-        )
-        self._levels = np.array([[rule.probability] for rule in rules], dtype=np.float32)
-        self._holds = np.array([[max(rule.beats, rule.seconds / design.beat)] for rule in rules])
-        # Which locations each verdict can have; the last column stands for no location.
-        places = [design.events.get(name, ()) for name in (*design.classes, "")]
-        self._can_be_at = np.array(
-            [[*(place in allowed for place in design.locations), False] for allowed in places]
-        )
+        self._places = {
+            design.classes.index(event): {design.locations.index(place) for place in places}
+            for event, places in design.events.items()
+        }
 
     def start(self, runs: int) -> VerdictState:
-        return VerdictState(
-            verdict=np.full(runs, self._diagnosing),
-            location=np.full(runs, NO_LOCATION),
-            age=np.full(runs, -1),
-            strange=np.zeros(runs, dtype=int),
-            streaks=np.zeros((len(self._levels), runs), dtype=int),
-            leaders=np.full((2, runs), -1),
-        )
+        return tuple(Case(self._diagnosing) for _ in range(runs))
 
     def advance(
         self, classes: Floats, places: Floats, blind: Bools, state: VerdictState
     ) -> tuple[Verdicts, VerdictState]:
         """`classes` and `places` are probabilities, time × choices × runs."""
-        leader, top = classes.argmax(axis=1), classes.max(axis=1)
-        place = places.argmax(axis=1)
-        normal, unknown = classes[:, _NORMAL], classes[:, self._unknown]
-        measures = np.stack(
-            [top, top, unknown, top, normal, 1 - normal, places.max(axis=1)], axis=1
+        cases = tuple(replace(case) for case in state)
+        found = []
+        for run, case in enumerate(cases):
+            beats = (classes[..., run].tolist(), places[..., run].tolist(), blind[:, run].tolist())
+            found.append([self._hear(case, *beat) for beat in zip(*beats, strict=True)])
+        diagnosis, location, confidence = np.array(found, dtype=np.float32).T
+        return Verdicts(diagnosis.astype(int), location.astype(int), confidence), cases
+
+    def _hear(
+        self, case: Case, classes: list[float], places: list[float], blind: bool
+    ) -> tuple[int, int, float]:
+        """Take one beat into the case, and return its verdict, location and confidence."""
+        self._weigh(case, classes, places, blind)
+        was_event = case.verdict in self._places
+        verdict = self._review(case) if was_event else self._decide(case, blind)
+        if verdict == case.verdict:
+            case.age = max(case.age, 0) + 1
+        else:
+            case.verdict, case.location, case.age = verdict, NO_LOCATION, 0
+        if verdict == _NORMAL:
+            case.strange = 0
+        elif case.location == NO_LOCATION and case.place in self._places.get(verdict, ()):
+            case.location = case.place if self._held(case.placed, CONFIRM_LOCATION) else NO_LOCATION
+        return (
+            verdict,
+            case.location,
+            classes[case.leader if verdict == self._diagnosing else verdict],
         )
-        leaders = np.stack([leader, place], axis=1)
-        same = leaders == np.concatenate([state.leaders[None], leaders[:-1]])
-        continues = np.ones(measures.shape, dtype=bool)
-        continues[:, :4], continues[:, -1] = same[:, :1], same[:, 1]
-        met = (measures > self._levels) & ~blind[:, None]
-        lengths = streaks(met, state.streaks, continues)
-        held = lengths >= self._holds
 
-        verdict, location, age, strange = state[:4]
-        verdicts, locations = np.empty_like(leader), np.empty_like(leader)
-        for step in range(len(leader)):
-            strange = np.where(verdict == _NORMAL, 0, strange + met[step, 2])
-            following = self._follow(verdict, age, strange, leader[step], held[step], blind[step])
-            changed = following != verdict
+    def _weigh(self, case: Case, classes: list[float], places: list[float], blind: bool) -> None:
+        top, top_place = max(classes), max(places)
+        leader, place = classes.index(top), places.index(top_place)
+        if leader != case.leader:
+            case.leader, case.certain, case.likely = leader, 0, 0
+        if place != case.place:
+            case.place, case.placed = place, 0
+        normal, unknown = classes[_NORMAL], classes[self._unknown]
+        if blind:
+            # No comparison with this holds, so all evidence starts again.
+            top = top_place = normal = unknown = math.nan
+        case.certain = case.certain + 1 if top > CONFIRM.probability else 0
+        case.likely = case.likely + 1 if top > CONFIRM_SLOWLY.probability else 0
+        case.unknown = case.unknown + 1 if unknown > CONFIRM_UNKNOWN.probability else 0
+        case.normal = case.normal + 1 if normal > RETURN_TO_NORMAL.probability else 0
+        case.abnormal = case.abnormal + 1 if 1 - normal > LEAVE_NORMAL.probability else 0
+        case.placed = case.placed + 1 if top_place > CONFIRM_LOCATION.probability else 0
+        if case.unknown:
+            case.strange += self._beat
+
+    def _held(self, beats: int, evidence: Evidence) -> bool:
+        return beats >= evidence.beats and beats * self._beat >= evidence.seconds
+
+    def _decide(self, case: Case, blind: bool) -> int:
+        """The next verdict, while no event is confirmed."""
+        sustained = self._held(case.certain, CONFIRM) or self._held(case.likely, CONFIRM_SLOWLY)
+        if sustained and case.leader in self._places and case.strange < STRANGE_SECONDS:
+            return case.leader
+        if self._held(case.unknown, CONFIRM_UNKNOWN):
+            return self._unknown
+        abnormal = self._held(case.abnormal, LEAVE_NORMAL)
+        if case.verdict == _NORMAL:
+            return self._diagnosing if abnormal or blind else _NORMAL
+        if case.verdict == self._unknown:
+            recovered = case.leader == _NORMAL and self._held(case.certain, OVERTURN)
+            return _NORMAL if recovered else self._unknown
+        starts_normal = case.age < 0 and case.leader == _NORMAL and not blind
+        if starts_normal or self._held(case.normal, RETURN_TO_NORMAL):
+            return _NORMAL
+        impatient = abnormal and case.age * self._beat >= PATIENCE_SECONDS
+        return self._unknown if impatient else self._diagnosing
+
+    def _review(self, case: Case) -> int:
+        """The next verdict, once an event is confirmed."""
+        if case.leader == case.verdict or not self._held(case.certain, OVERTURN):
+            return case.verdict
+        settled = case.age * self._beat >= SETTLE_SECONDS
+        if case.leader == _NORMAL:
+            # A settled event that has faded from the readings still stands.
+            return case.verdict if settled else _NORMAL
+        if settled:
             # What ousts the initiating event must not then be confirmed in its place.
-            ousted = changed & (verdict < self._unknown) & (age * self._beat >= SETTLE_SECONDS)
-            strange[ousted & (verdict != _NORMAL)] = STRANGE_SECONDS / self._beat + 1
-            verdict, age = following, np.where(changed, 0, np.maximum(age, 0) + 1)
-            location = np.where(changed, NO_LOCATION, location)
-            shown = held[step, -1] & self._can_be_at[verdict, place[step]]
-            location = np.where(shown & (location == NO_LOCATION), place[step], location)
-            verdicts[step], locations[step] = verdict, location
-        state = VerdictState(verdict, location, age, strange, lengths[-1], leaders[-1])
-        return Verdicts(verdicts, locations), state
-
-    def _follow(
-        self, verdict: Ints, age: Ints, strange: Ints, leader: Ints, held: Bools, blind: Bools
-    ) -> Ints:
-        quickly, slowly, is_unknown, overturned, is_normal, is_abnormal, _ = held
-        unknown, diagnosing = self._unknown, self._diagnosing
-        seconds = age * self._beat
-        was_normal, undecided = verdict == _NORMAL, verdict == diagnosing
-        leads_event = (leader != _NORMAL) & (leader != unknown)
-        familiar = strange * self._beat < STRANGE_SECONDS
-
-        # With no event confirmed. Later lines take precedence.
-        open_case = np.where(was_normal & (is_abnormal | blind), diagnosing, verdict)
-        impatient = undecided & is_abnormal & (seconds >= PATIENCE_SECONDS)
-        open_case[is_unknown | impatient] = unknown
-        starts_normal = (age < 0) & (leader == _NORMAL) & ~blind
-        open_case[starts_normal | (is_normal & (undecided | overturned))] = _NORMAL
-        open_case = np.where((quickly | slowly) & leads_event & familiar, leader, open_case)
-
-        # With one confirmed. A settled event that has faded from the readings still stands.
-        settled = seconds >= SETTLE_SECONDS
-        challenger = np.where(leads_event & (settled | ~familiar), unknown, leader)
-        replaced = overturned & (leader != verdict) & ~(settled & (leader == _NORMAL))
-        confirmed = ~was_normal & (verdict < unknown)
-        return np.where(confirmed, np.where(replaced, challenger, verdict), open_case)
+            case.strange = STRANGE_SECONDS
+        return case.leader if case.strange < STRANGE_SECONDS else self._unknown

@@ -128,7 +128,7 @@ class Trainer:
         chunks = (self._next_chunk(trusting=True)[2] for _ in range(_BATCHES_FOR_PCA))
         features = np.concatenate([chunk[::2, :-CONTEXT_FEATURES] for chunk in chunks])
         samples = features.swapaxes(1, 2).reshape(-1, features.shape[1])
-        pca = PCA(min(components, len(samples)), svd_solver="covariance_eigh").fit(samples)
+        pca = PCA(min(components, len(samples)), random_state=0).fit(samples)
         # Whitened halfway: fully would drown the events in noise, not at all would bury small ones.
         scaled = np.zeros((components, samples.shape[1]))
         scaled[: pca.n_components_] = (
