@@ -61,6 +61,7 @@ def open_run(
         require_time(table)
         run = read_matched(table, match, with_other_columns=not plant_columns_only)
         limits.check_duration(run.time[-1])
+        limits.check_shape(int(run.time[-1] / folder.plant.step), len(run.tags))
         if match.layout.time_scale is None:
             _check_time_unit(run, folder.plant.step)
         notes = (*check_plausible(run, folder.plant), *_time_notes(run, folder.plant.step))

@@ -49,6 +49,14 @@ def test_a_half_written_row_waits(path):
     assert feed.poll().rows.values.tolist() == [[5, 600]]
 
 
+def test_a_row_with_no_time_costs_no_other_row(path):
+    path.write_text(HEADER + rows(0, 1) + "Bad,1,2\n")
+    feed = FollowedTable(path, FOLDER)
+    assert seen(feed) == [(True, [0])]
+    append(path, rows(2, 4))
+    assert seen(feed) == [(False, [2, 3])]
+
+
 @pytest.mark.parametrize("length", [2, 50])
 def test_a_file_that_is_truncated_or_replaced_starts_a_new_run(path, length):
     path.write_text(HEADER + rows(0, 5))

@@ -32,6 +32,7 @@ _BYTES_COMPARED = 64 * 1024
 # A writer that resumes may repeat its last rows. A clock that goes back further starts a new run.
 _LONGEST_REPEAT_SECONDS = 60.0
 _TIME_DECIMALS = 6
+_LINES_KEPT = 2
 
 
 class FollowedTable:
@@ -126,6 +127,7 @@ class _GrowingRows:
         self._header, self._layout = table.header, table.layout
         self.heading_lines = start[: table.header.size]
         self._first_lines: list[bytes] = []
+        self._first_rows = 0
         if not (lines := self._whole_lines(start[table.header.size :])):
             raise NoRowsError("it has column names but no complete row below them.")
         first_rows = self._parse(lines)
@@ -140,7 +142,10 @@ class _GrowingRows:
         if not (lines := self._whole_lines(text)):
             return
         rows = self._parse(lines)
-        self._first_lines += lines[: 2 - len(self._first_lines)]
+        if len(self._first_lines) < _LINES_KEPT:
+            more = lines[: _LINES_KEPT - len(self._first_lines)]
+            self._first_rows += len(self._parse(more).time)
+            self._first_lines += more
         self._time = np.concatenate([self._time, rows.time])
         self._values = np.concatenate([self._values, rows.values])
 
@@ -190,12 +195,10 @@ class _GrowingRows:
 
     def _parse(self, lines: list[bytes]) -> Run:
         """The file's first lines are read again each time: they fix the origin and unit of time."""
-        known = self._first_lines
-        table = TextTable(b"".join([self.heading_lines, *known, *lines]), self._layout)
-        time, values = table.read_as_written(self._match.picked)
-        values, notes = self._match.in_plant_terms(values)
-        rows = Run(time, tuple(self._match.positions), values)
+        text = b"".join([self.heading_lines, *self._first_lines, *lines])
+        time, values = TextTable(text, self._layout).read_as_written(self._match.picked)
+        values, notes = self._match.in_plant_terms(values[self._first_rows :])
+        time = time[self._first_rows :] - time[0]
         tags = self._folder.plant.tags
-        return Run(
-            time[len(known) :] - time[0], tags, rows.columns(tags)[len(known) :], notes=tuple(notes)
-        )
+        values = Run(time, tuple(self._match.positions), values).columns(tags)
+        return Run(time, tags, values, notes=tuple(notes))
