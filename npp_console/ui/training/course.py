@@ -1,6 +1,7 @@
 """Leads from one piece of training to the next: briefing, drill, debrief, the next drill."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ from npp_console.drills.lessons import (
     read_lesson,
 )
 from npp_console.drills.records import Records
+from npp_console.plant.errors import InputError
 from npp_console.session.requests import Simulate
 from npp_console.ui.files import ask_for_path
 from npp_console.ui.training.parts.questions import ask, reporting
@@ -30,6 +32,8 @@ from npp_console.ui.widgets import clock
 if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
     from npp_console.ui.training.trainee.sitting import DrillSitting
+
+_LAST_LESSON = "lesson"
 
 
 class Course(QObject):
@@ -43,26 +47,27 @@ class Course(QObject):
         self.sitting: Sitting | None = None
         self.drill: DrillSitting | None = None
         """The sitting, while it is a drill."""
-        self.lesson: Lesson | None = None
+        self._lesson: Lesson | None = None
         self.unsaved: list[Attempt] = []
         """Finished attempts that the disk would not take. They can still be handed in."""
         self.view.opened.connect(self._seat)
         window.may_replace = self._may_replace
 
-    def open_file(self, path: Path) -> bool:
-        """False if it is no drill, lesson or handed-in session."""
+    @staticmethod
+    def takes(path: Path) -> bool:
+        return path.suffix.lower() in (LESSON_SUFFIX, HAND_IN_SUFFIX) or is_drill_file(path)
+
+    def open_file(self, path: Path) -> None:
         suffix = path.suffix.lower()
-        if suffix not in (LESSON_SUFFIX, HAND_IN_SUFFIX) and not is_drill_file(path):
-            return False
         with reporting(self.window, "Cannot open that file"):
             if suffix == LESSON_SUFFIX:
-                self.lesson = read_lesson(path)
-                self.continue_lesson()
+                self._lesson = read_lesson(path)
+                self.window.preferences.store(_LAST_LESSON, str(path.absolute()))
+                self.choose_from(self._lesson)
             elif suffix == HAND_IN_SUFFIX:
                 self.debrief(read_hand_in(path))
             else:
                 self.choose_drill([assign(path)])
-        return True
 
     def choose_drill(self, offers: Sequence[Assignment] = ()) -> None:
         """By default, from the drills that come with the console."""
@@ -75,17 +80,33 @@ class Course(QObject):
 
         SurprisePicker(self).open()
 
-    def continue_lesson(self) -> None:
+    def choose_from(self, lesson: Lesson) -> None:
         from npp_console.ui.training.trainee.picker import LessonPicker
 
-        assert self.lesson
-        LessonPicker(self, self.lesson).open()
+        LessonPicker(self, lesson).open()
+
+    def lesson_of(self, attempt: Attempt) -> Lesson | None:
+        """The lesson opened last, even before a restart, if the attempt belongs to it."""
+        if not attempt.lesson:
+            return None
+        if self._lesson is None:
+            with suppress(InputError):
+                self._lesson = read_lesson(Path(self.window.preferences.text(_LAST_LESSON)))
+        return (
+            self._lesson
+            if self._lesson and attempt.assignment in self._lesson.assignments
+            else None
+        )
 
     def play(self, attempt: Attempt) -> None:
         self.window.begin(PlayDrill(attempt), "Preparing the plant…")
 
     def debrief(self, attempt: Attempt) -> None:
         self.window.begin(OpenDebrief(attempt), "Preparing the debrief…")
+
+    def trainees(self) -> list[str]:
+        names = [*(attempt.trainee for attempt in self.unsaved), *self.records.trainees()]
+        return list(dict.fromkeys(names))
 
     def attempts_of(self, trainee: str) -> list[Attempt]:
         """The finished ones, newest first."""
@@ -94,12 +115,12 @@ class Course(QObject):
         return [one for one in self.unsaved if one.trainee == trainee and one.id not in ids] + kept
 
     def offer_to_resume(self, asked: bool) -> None:
-        unfinished = self.records.unfinished()
-        if not unfinished:
-            if asked:
-                self.window.notice.tell("No drill is waiting to be resumed.")
+        if self.drill and not asked:
             return
-        self._offer(unfinished)
+        if unfinished := self.records.unfinished():
+            self._offer(unfinished)
+        elif asked:
+            self.window.notice.tell("No drill is waiting to be resumed.")
 
     def ask_to_hand_in(self, attempt: Attempt) -> None:
         title, write = "Choose the folder to hand in to", partial(self.hand_in, attempt)

@@ -7,15 +7,17 @@ from PySide6.QtCore import QObject, QTimer
 
 from npp_console.ui.actions import Action
 from npp_console.ui.files import ask_for_path
+from npp_console.ui.panels.samples import FIRST_SAMPLE
 
 if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
     from npp_console.ui.training.course import Course
+    from npp_console.ui.training.instructor.classroom import ClassWindow
     from npp_console.ui.training.instructor.station import Station
     from npp_console.ui.training.trainee.sitting import DrillSitting
 
 _MENU = "&Training"
-_MILLISECONDS_TO_RESUME_OFFER = 300
+_MILLISECONDS_TO_RESUME_OFFER = 700
 
 
 class TrainingMenu(QObject):
@@ -24,6 +26,7 @@ class TrainingMenu(QObject):
         self._window = window
         self._course: Course | None = None
         self.station: Station | None = None
+        self.classroom: ClassWindow | None = None
         window.add_actions(*self._starting(), *self._during_a_drill(), *self._instructing())
         window.open_handlers.append(self._open_if_ours)
         offer = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_RESUME_OFFER)
@@ -78,10 +81,17 @@ class TrainingMenu(QObject):
         return self._course is None or self._course.drill is None
 
     def _open_if_ours(self, path: Path) -> bool:
-        # A table or a run is never ours, and need not wait for the drills to be imported.
+        # What is surely not ours need not wait for the drills to be imported.
         suffix = path.suffix.lower()
-        could_be = suffix.startswith(".npp") or suffix == ".toml"
-        return could_be and self.course.open_file(path)
+        could_be = suffix.startswith(".npp") or (suffix == ".toml" and path != FIRST_SAMPLE)
+        if not (could_be and self.course.takes(path)):
+            return False
+        if self._window.isVisible():
+            self.course.open_file(path)
+        else:
+            # Named on the command line: a briefing shown before the window could end up behind it.
+            QTimer.singleShot(0, self, lambda: self.course.open_file(path))
+        return True
 
     def _ask_to_open(self) -> None:
         from npp_console.drills.lessons import HAND_IN_SUFFIX, LESSON_SUFFIX
@@ -109,12 +119,13 @@ class TrainingMenu(QObject):
         LessonDialog(self._window).open()
 
     def _ask_for_class(self) -> None:
+        title = "Choose the folder of handed-in sessions"
+        ask_for_path(self._window, title, "", self._window.files.folder(), self._show_class)
+
+    def _show_class(self, folder: Path) -> None:
         from npp_console.ui.training.instructor.classroom import ClassWindow
 
-        ask_for_path(
-            self._window,
-            "Choose the folder of handed-in sessions",
-            "",
-            self._window.files.folder(),
-            lambda folder: ClassWindow(self.course, folder).show(),
-        )
+        if self.classroom:
+            self.classroom.deleteLater()
+        self.classroom = ClassWindow(self.course, folder)
+        self.classroom.show()

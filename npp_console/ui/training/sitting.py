@@ -16,6 +16,7 @@ class Sitting(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self.window, self.view = window, window.view
+        self._usual_span = self.view.timeline.span
         self._panels: list[str] = []
         self._strips: list[QWidget] = []
         self.view.noticed.connect(self.hear)
@@ -35,7 +36,8 @@ class Sitting(QObject):
         self._panels.append(key)
 
     def add_strip(self, strip: QWidget) -> None:
-        column = self.window.centralWidget().layout()
+        centre = self.window.centralWidget()
+        column = centre.layout() if centre else None
         assert isinstance(column, QBoxLayout)
         column.insertWidget(column.indexOf(self.window.workspace), strip)
         self._strips.append(strip)
@@ -43,6 +45,7 @@ class Sitting(QObject):
     def end(self) -> None:
         self.view.noticed.disconnect(self.hear)
         self.view.frame.disconnect(self.follow)
+        self.view.timeline.span = self._usual_span
         for key in self._panels:
             self.window.remove_panel(key)
         for strip in self._strips:

@@ -82,9 +82,9 @@ class ControlPanel(Panel):
         positions = {**history.present.controls, **waiting}
         for id, control_row in self.rows.items():
             if not control_row.isHidden():
+                control_row.setEnabled(not history.present.complete)
                 control_row.show_position(positions.get(id))
                 control_row.show_indications()
-        self._scroller.widget().setEnabled(not history.present.complete)
         self.status.setText(self._status(history, bool(waiting)))
         self.status.setVisible(bool(self.status.text()))
 

@@ -1,5 +1,6 @@
 """The main window as a debrief."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from npp_console.ui.training.debrief.timeline import SequencePanel, TimelinePane
 from npp_console.ui.training.parts.strip import Strip
 from npp_console.ui.training.parts.truth import TruthPanel
 from npp_console.ui.training.sitting import Sitting
+from npp_console.ui.trends.lanes import grouped
 from npp_console.ui.view_model import Restrictions
 
 if TYPE_CHECKING:
@@ -33,11 +35,14 @@ class DebriefSitting(Sitting):
         strip.news.setText(attempt.drill.topic)
         strip.add_button("Replay", self._replay, "Play it again, with the truth revealed")
         strip.add_button("Save as HTML…", self._ask_to_save)
-        strip.add_button("Hand in…", lambda: course.ask_to_hand_in(attempt), "For your instructor")
+        self._lesson = course.lesson_of(attempt)
+        is_last = bool(self._lesson and self._lesson.assignments[-1] == attempt.assignment)
+        hand_in = partial(course.ask_to_hand_in, attempt)
+        strip.add_button("Hand in…", hand_in, "Write it to your instructor's folder", is_last)
         strip.add_button("Try again", self._try_again)
-        strip.add_button("Next drill…", self._go_on, primary=True)
+        strip.add_button("Next drill…", self._go_on, primary=not is_last)
         self.add_strip(strip)
-        self.view.show_truth = True
+        self.view.show_truth, self.view.timeline.span = True, None
         self.view.restrict(Restrictions(lock_faults=True))
         self.view.pause()
         self.view.client.ask(ReadDebrief(self.view.units.name))
@@ -69,13 +74,20 @@ class DebriefSitting(Sitting):
         self.add_panel("truth", "True values", self.truth, "centre")
         self.add_panel("timeline", "Timeline", self.timeline, "bottom")
         self.add_panel("sequence", "Sequence", self.sequence, "right")
-        if failed := sorted(self._failed()):
-            view.trend(*failed)
+        view.seek(self.attempt.drill.end)
+        self._plot_the_story()
         for key in ("sensors", "score", "timeline", "sequence"):
             self.window.show_panel(key)
         for panel in (self.timeline, self.sequence):
             panel.moment_chosen.connect(self._go_to)
-        view.seek(self.attempt.drill.end)
+
+    def _plot_the_story(self) -> None:
+        assert self.view.history
+        info, trends = self.view.history.info, self.window.trends
+        tags = dict.fromkeys([*sorted(self._failed()), *self.attempt.drill.answer.trends])
+        if lanes := grouped(info.sensors[info.column[tag]] for tag in tags if tag in info.column):
+            trends.refresh()
+            trends.choose("What gave it away", lanes)
 
     def _failed(self) -> set[str]:
         """The sensors that the drill or the instructor failed, at whatever time."""
@@ -110,8 +122,7 @@ class DebriefSitting(Sitting):
             self._course.choose_drill([attempt.assignment])
 
     def _go_on(self) -> None:
-        lesson = self._course.lesson
-        if lesson and self.attempt.lesson and self.attempt.assignment in lesson.assignments:
-            self._course.continue_lesson()
+        if self._lesson:
+            self._course.choose_from(self._lesson)
         else:
             self._course.choose_drill()

@@ -4,8 +4,7 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QWidget
+from PySide6.QtWidgets import QMainWindow, QScrollArea
 
 from npp_console.drills.classroom import ClassEntry, ClassResults, write_class_csv
 from npp_console.drills.jobs import ReadClass
@@ -16,7 +15,7 @@ from npp_console.ui.files import ask_for_path
 from npp_console.ui.theme import Theme
 from npp_console.ui.training.debrief.score import result_ink, result_words, time_to_diagnosis
 from npp_console.ui.training.parts.lanes import Lane, Lanes, Mark
-from npp_console.ui.training.parts.layouts import card, column, push_button, row
+from npp_console.ui.training.parts.layouts import card, column, holder, push_button, row
 from npp_console.ui.training.parts.questions import reporting
 from npp_console.ui.training.parts.table import Column, Line, Table
 from npp_console.ui.widgets import ElidedLabel, plain_label, plain_tip
@@ -28,8 +27,10 @@ _PROBLEMS_SHOWN = 3
 
 
 class ClassWindow(QMainWindow):
+    """It has no parent, so that a debrief in the main window can come in front of it."""
+
     def __init__(self, course: "Course", folder: Path) -> None:
-        super().__init__(course.window)
+        super().__init__()
         self._course, self._job = course, ReadClass(folder)
         self.results: ClassResults | None = None
         self.drill, self.summary = choice_box(()), ElidedLabel("Marking the sessions…", "heading")
@@ -56,6 +57,7 @@ class ClassWindow(QMainWindow):
         course.view.appearance_changed.connect(self._show_drill)
         course.changed.connect(self._close_for_a_drill)
         course.window.closing.connect(self.close)
+        course.window.destroyed.connect(self.deleteLater)
         course.view.client.ask(self._job)
 
     def write_csv(self, path: Path) -> None:
@@ -66,7 +68,7 @@ class ClassWindow(QMainWindow):
 
     def _assemble(self, folder: Path) -> None:
         self.setWindowTitle(f"Class in {folder.name} – NPP Console")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowIcon(self._course.window.windowIcon())
         self.drill.setMinimumContentsLength(24)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(self.lanes)
@@ -76,8 +78,7 @@ class ClassWindow(QMainWindow):
         layout = column(top, self.problems, *cards, margin=8)
         for part in cards:
             layout.setStretchFactor(part, 1)
-        self.setCentralWidget(QWidget())
-        self.centralWidget().setLayout(layout)
+        self.setCentralWidget(holder(layout))
         self.problems.hide()
         for button in (self.debrief, self.export):
             button.setEnabled(False)
@@ -126,6 +127,7 @@ class ClassWindow(QMainWindow):
     def _open_debrief(self) -> None:
         if entry := self.table.chosen:
             self._course.debrief(entry.attempt)
+            self._course.window.raise_()
             self._course.window.activateWindow()
 
     def _ask_to_export(self) -> None:

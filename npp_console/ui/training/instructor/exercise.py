@@ -21,6 +21,7 @@ from npp_console.ui.widgets import plain_label
 
 if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
+    from npp_console.ui.training.course import Course
 
 _TITLE = "Exercise"
 _LENGTH = 8 * 3600
@@ -43,13 +44,13 @@ class ExerciseSitting(Watch):
 
 
 class ExerciseDialog(FormDialog):
-    def __init__(self, parent: QWidget, window: "MainWindow") -> None:
+    def __init__(self, parent: QWidget, course: "Course") -> None:
         introduction = (
             "The plant starts steady and frozen. The trainee works it in the main window, and "
             "sees nothing of what you insert here."
         )
         super().__init__(parent, "New exercise", introduction, "Set it up")
-        self._window = window
+        self._view = course.view
         self.power = number_box(30, 100, Initial().power, "%")
         self.core_age = choice_box((age.capitalize(), age) for age in get_args(CoreAge))
         self.core_age.setCurrentText(Initial().core_age.capitalize())
@@ -57,13 +58,18 @@ class ExerciseDialog(FormDialog):
         self.form.addRow("Power", self.power)
         self.form.addRow("Core life", self.core_age)
         self.form.addRow("Noise", self.noise)
+        # It is said here, since a question in the main window would be on the trainee's screen.
+        if isinstance(course.sitting, Watch):
+            fate = "can be resumed later" if course.drill else "is lost, unless saved as a drill"
+            warning = f"This ends what the trainee is doing now, which {fate}."
+            self.form.addRow(plain_label(warning, "caveat", wrap=True))
 
     def accept(self) -> None:
         initial = Initial(power=self.power.value(), core_age=self.core_age.currentData())
         noise = round(self.noise.value() / 100, 4)
         scenario = Scenario(title=_TITLE, duration=_LENGTH, noise=noise, initial=initial)
         super().accept()
-        self._window.begin(Simulate(scenario, concealed=True), "Starting the simulator…")
+        self._view.open(Simulate(scenario, concealed=True))
 
 
 class SaveDrillDialog(FormDialog):

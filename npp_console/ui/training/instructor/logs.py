@@ -100,7 +100,7 @@ class Snapshots(Panel):
     def __init__(self, view: ViewModel) -> None:
         super().__init__(view)
         self.earliest = 0.0
-        self.note = QLineEdit(placeholderText="A note for the debrief", maxLength=_LONGEST_NOTE)
+        self.note = QLineEdit(placeholderText="A note, if you like", maxLength=_LONGEST_NOTE)
         self.note.returnPressed.connect(self._take)
         self.take = push_button("Snapshot", self._take, "Bookmark this moment, with the note")
         self.table: Table[float] = Table(

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QMainWindow, QMenu
 
 from npp_console.drills.drill import ADVISER_MODES
 from npp_console.plant.errors import InputError
-from npp_console.session.commands import Bookmark
 from npp_console.session.requests import OpenFile, Simulate
 from npp_console.simulator.scenario import Scenario, load_scenario
 from npp_console.ui.messages import show_problem
@@ -22,7 +21,7 @@ from npp_console.ui.training.instructor.exercise import (
 from npp_console.ui.training.instructor.insertion import Insertion
 from npp_console.ui.training.instructor.logs import ActionLog, Snapshots, TaskList
 from npp_console.ui.training.instructor.troubles import TroublePanel
-from npp_console.ui.training.parts.layouts import card, column, push_button, row
+from npp_console.ui.training.parts.layouts import card, column, holder, push_button, row
 from npp_console.ui.training.parts.questions import ask
 from npp_console.ui.training.parts.truth import TruthPanel
 from npp_console.ui.view_model import SPEEDS
@@ -31,7 +30,6 @@ from npp_console.ui.widgets import ElidedLabel, clock, menu_button, plain_label
 if TYPE_CHECKING:
     from npp_console.ui.training.course import Course
 
-_ON_RECORD = "The instructor station was open"
 _SHARE_OF_SCREEN = 0.9
 _LARGEST_SIZE = (1500, 900)
 
@@ -114,8 +112,7 @@ class Station(QMainWindow):
             grow=self.subject,
         )
         top.setSpacing(10)
-        self.setCentralWidget(QWidget())
-        self.centralWidget().setLayout(column(top, self.warning, grid, grow=grid, margin=8))
+        self.setCentralWidget(holder(column(top, self.warning, grid, grow=grid, margin=8)))
         others = [screen for screen in QGuiApplication.screens() if screen is not window.screen()]
         room = (others[0] if others else window.screen()).availableGeometry()
         self.resize(room.size() * _SHARE_OF_SCREEN)
@@ -138,7 +135,7 @@ class Station(QMainWindow):
         self.adviser.setVisible(isinstance(self._course.sitting, ExerciseSitting))
         self.subject.setText(self._subject())
         if drill:
-            self._view.send(Bookmark(note=_ON_RECORD), by="instructor")
+            drill.note_station()
         self._follow()
         self._view.mark_dirty()
 
@@ -189,7 +186,7 @@ class Station(QMainWindow):
             sitting.show_adviser(shown)
 
     def _ask_for_exercise(self) -> None:
-        ExerciseDialog(self, self._course.window).open()
+        ExerciseDialog(self, self._course).open()
 
     def _ask_to_save(self) -> None:
         assert self._scenario and self._view.history

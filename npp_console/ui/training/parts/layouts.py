@@ -44,6 +44,12 @@ def column(*parts: Part, grow: Part = None, margin: int = 0) -> QVBoxLayout:
     return layout
 
 
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
 def card(title: str, *parts: Part) -> QDockWidget:
     """A titled box. As a fixed dock, it is dressed like the main window's panels."""
     body = QFrame()

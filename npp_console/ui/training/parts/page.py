@@ -60,7 +60,8 @@ class Page:
 
 class PageView(QTextBrowser):
     def __init__(self) -> None:
-        super().__init__(openLinks=False, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(openLinks=False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.document().setDocumentMargin(12)
         self.setMinimumHeight(40)
 

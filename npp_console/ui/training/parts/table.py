@@ -83,7 +83,8 @@ class _Model(QAbstractTableModel, Generic[Thing]):
 
 class Table(QTableView, Generic[Thing]):
     def __init__(self, *columns: Column, empty: str = "") -> None:
-        super().__init__(showGrid=False, wordWrap=False, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.empty = empty
         """Shown while there are no lines."""
         self._model: _Model[Thing] = _Model(columns)

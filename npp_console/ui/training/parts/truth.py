@@ -16,7 +16,7 @@ _QUANTITIES = {quantity.name: quantity for quantity in HIDDEN}
 
 
 class TruthPanel(Panel):
-    """Failed sensors come first, then what no instrument shows, then the sound sensors."""
+    """Failed sensors come first, then the sound ones, then what no instrument shows."""
 
     interval = 0.5
 
@@ -26,6 +26,7 @@ class TruthPanel(Panel):
         self.search = QLineEdit(placeholderText="Search by tag or name", clearButtonEnabled=True)
         self.search.textChanged.connect(self.refresh)
         self.table: Table[str] = Table(
+            Column("Tag", "CORE_UNCOVERED"),
             Column("Quantity"),
             Column("Reading", "8,888.8 kg/s", numeric=True),
             Column("True", "8,888.8 kg/s", numeric=True),
@@ -40,11 +41,11 @@ class TruthPanel(Panel):
         sensors = self._sensor_lines(history, failed)
         lines = [
             *(line for line in sensors if line.thing in failed),
-            *self._hidden_lines(history),
             *(line for line in sensors if line.thing not in failed),
+            *self._hidden_lines(history),
         ]
         self.table.show_lines(
-            [line for line in lines if all(word in line.cells[0].casefold() for word in wanted)]
+            [line for line in lines if all(word in _label(line) for word in wanted)]
         )
 
     def _sensor_lines(self, history: History, failed: Collection[str]) -> list[Line[str]]:
@@ -56,7 +57,8 @@ class TruthPanel(Panel):
             Line(
                 sensor.tag,
                 (
-                    f"{'✗ Failed: ' if sensor.tag in failed else ''}{sensor.name} ({sensor.tag})",
+                    sensor.tag,
+                    f"✗ Failed: {sensor.name}" if sensor.tag in failed else sensor.name,
                     view.units.text(sensor, reading),
                     view.units.text(sensor, true),
                 ),
@@ -75,5 +77,9 @@ class TruthPanel(Panel):
             quantity = _QUANTITIES[name]
             unit = self.view.units.of(quantity.unit)
             true = f"{value * unit.scale + unit.offset:z,.1f} {unit.symbol}".replace("-", "−")
-            lines.append(Line(name, (f"{quantity.meaning} ({name})", MISSING, true.strip())))
+            lines.append(Line(name, (name, quantity.meaning, MISSING, true.strip())))
         return lines
+
+
+def _label(line: Line[str]) -> str:
+    return " ".join(line.cells[:2]).casefold()

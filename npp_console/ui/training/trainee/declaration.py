@@ -9,7 +9,7 @@ from npp_console.session.history import History
 from npp_console.session.wording import event_name
 from npp_console.ui.dialogs.forms import choice_box, fill_choices
 from npp_console.ui.panel import Panel
-from npp_console.ui.training.parts.layouts import column, push_button, row
+from npp_console.ui.training.parts.layouts import column, push_button
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import plain_label, plain_tip
 
@@ -43,7 +43,7 @@ class DeclarationPanel(Panel):
         self.search = QLineEdit(
             placeholderText="Find a sensor to distrust", clearButtonEnabled=True
         )
-        self.sensors = QListWidget(uniformItemSizes=True, spacing=2)
+        self.sensors = QListWidget()
         self._items = {sensor.tag: self._item(sensor.tag, sensor.name) for sensor in plant.sensors}
         self.status = plain_label(role="muted", wrap=True)
         self.declare = push_button("Declare", self._declare, primary=True)
@@ -100,13 +100,16 @@ class DeclarationPanel(Panel):
     def _arrange(self) -> None:
         self.sensors.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.sensors.setMinimumHeight(40)
+        self.sensors.setUniformItemSizes(True)
+        self.sensors.setSpacing(2)
         for box, name in (self.event_box, "Event"), (self.procedure, "Procedure"):
             box.setAccessibleName(name)
             box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
         self.location.setAccessibleName("Location")
         self.setLayout(
             column(
-                row(self.event_box, self.location, grow=self.event_box),
+                self.event_box,
+                self.location,
                 self.procedure,
                 self.search,
                 self.sensors,
@@ -120,7 +123,8 @@ class DeclarationPanel(Panel):
     def _list_locations(self) -> None:
         event = self._plant.event_by_id.get(self.event_box.currentData())
         places = event.locations if event else ()
-        fill_choices(self.location, [("Where?", None), *((place, place) for place in places)])
+        choices = [(f"Location {place}", place) for place in places]
+        fill_choices(self.location, [("No location named yet", None), *choices])
         self.location.setVisible(bool(places))
         self._show_status()
 
@@ -137,7 +141,10 @@ class DeclarationPanel(Panel):
             state = "It counts once you press Declare."
         else:
             state = "Choose, then press Declare." if draft == Declare() else "✓ Declared."
-        self.status.setText(distrust + state)
+        unplaced = (
+            " It needs a location too." if self.location.count() > 1 and not draft.location else ""
+        )
+        self.status.setText(distrust + state + unplaced)
         self.declare.setEnabled(self.is_changed)
         self.view.mark_dirty()
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFrame
 
 from npp_console.drills.attempt import LONGEST_NAME, Assignment, Attempt
 from npp_console.drills.drill import ADVISER_MODES
@@ -33,6 +33,7 @@ class DrillPicker(FormDialog):
     ) -> None:
         super().__init__(course.window, "Start a drill", introduction, "Start the drill")
         self._course, self._offers, self._lesson = course, offers, lesson
+        self._known = course.trainees()
         self.tried: list[list[Attempt]] = []
         """For each drill on offer, this trainee's finished attempts."""
         self.drills: Table[Assignment] = Table(
@@ -82,9 +83,9 @@ class DrillPicker(FormDialog):
     def _arrange(self) -> None:
         window, editor = self._course.window, self.name.lineEdit()
         assert editor
-        self.name.addItems(self._course.records.trainees())
+        self.name.addItems(self._known)
         # Completing a name would turn Ann into Anna, and file her record under it.
-        self.name.setCompleter(None)
+        self.name.setCompleter(QCompleter(self))
         self.name.setCurrentText(window.preferences.text("trainee"))
         editor.setMaxLength(LONGEST_NAME)
         editor.setPlaceholderText("Your record is kept under it")
@@ -101,7 +102,7 @@ class DrillPicker(FormDialog):
         self.resize(1080 if len(self._offers) > 1 else 700, min(window.height() - 90, 760))
 
     def _list_drills(self) -> None:
-        attempts = self._course.attempts_of(self.trainee) if self.trainee else []
+        attempts = self._course.attempts_of(self.trainee) if self.trainee in self._known else []
         if self._lesson:
             attempts = [attempt for attempt in attempts if attempt.lesson == self._lesson]
         self.tried = [
@@ -163,6 +164,7 @@ class SurprisePicker(DrillPicker):
         self.seed.valueChanged.connect(self._brief)
 
     def assignment(self) -> Assignment:
-        weak = self._course.records.weak_events(self.trainee) if self.weak.isChecked() else []
+        favours = self.weak.isChecked() and self.trainee in self._known
+        weak = self._course.records.weak_events(self.trainee) if favours else []
         drawn = surprise_me(int(self.seed.value()), [one.event for one in weak])
         return drawn.model_copy(update={"adviser": self.adviser.currentData() or drawn.adviser})

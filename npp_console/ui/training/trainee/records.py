@@ -21,10 +21,7 @@ class RecordsDialog(FormDialog):
         introduction = f"Kept in {course.records.folder}"
         super().__init__(course.window, "Records", introduction, "Open debrief")
         self._course = course
-        names = dict.fromkeys(
-            [*(one.trainee for one in course.unsaved), *course.records.trainees()]
-        )
-        self.name = choice_box((name, name) for name in names)
+        self.name = choice_box((name, name) for name in course.trainees())
         self.name.setCurrentText(course.window.preferences.text("trainee"))
         self.summary, self.weak = plain_label(role="heading"), plain_label(wrap=True)
         self.attempts: Table[Attempt] = Table(

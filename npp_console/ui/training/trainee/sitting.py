@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from npp_console.drills.attempt import Attempt
 from npp_console.drills.jobs import FinishDrill, Finished, OpenDebrief
 from npp_console.drills.score import PENALTY
-from npp_console.session.commands import TakeHint
+from npp_console.session.commands import Bookmark, Entry, TakeHint
 from npp_console.session.messages import Done, OpenFailed, Problem
 from npp_console.ui.messages import show_problem
 from npp_console.ui.training.parts.layouts import row
@@ -17,6 +17,7 @@ from npp_console.ui.training.parts.questions import ask
 from npp_console.ui.training.trainee.briefing import BriefingDialog, briefing_page
 from npp_console.ui.training.trainee.declaration import standing_declaration
 from npp_console.ui.training.trainee.watch import Watch
+from npp_console.ui.trends.timeline import DEFAULT_SPAN, SPANS
 from npp_console.ui.widgets import clock, plain_label, tool_button
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 _BACKTRACK_SECONDS = 60
 _LAST_SECONDS = 60
+_STATION_OPEN = Bookmark(note="The instructor station was open")
 
 
 class DrillSitting(Watch):
@@ -32,6 +34,7 @@ class DrillSitting(Watch):
         self._course, self.attempt = course, attempt
         self._finishing = self._scoring = False
         self._hints_shown = 0
+        self._journal_when_noted: tuple[Entry, ...] | None = None
         self.hint, self._hint_bar = plain_label(role="caveat", wrap=True), QWidget()
         dismiss = tool_button("×", "Put it away; the briefing keeps it", self._hint_bar.hide)
         self._hint_bar.setLayout(row(self.hint, dismiss, grow=self.hint))
@@ -43,6 +46,9 @@ class DrillSitting(Watch):
         strip.add_button("Hint", self.take_hint, f"{cost} (F6)")
         strip.add_button("Go back", self.go_back, f"Undo the last minute. {cost}")
         strip.add_button("Finish…", self.ask_to_finish, "End the drill and see the debrief (F8)")
+        self.view.timeline.span = min(
+            [DEFAULT_SPAN, *(span for span in SPANS.values() if span >= attempt.drill.end)]
+        )
         if attempt.journal or attempt.reached > attempt.drill.start:
             self.view.pause()
         self.follow()
@@ -55,6 +61,12 @@ class DrillSitting(Watch):
     def brief(self) -> None:
         page = briefing_page(self.attempt.assignment, self.view.theme, self.hints_taken)
         BriefingDialog(self.window, page).show()
+
+    def note_station(self) -> None:
+        """Put it on record that the answer could be seen."""
+        self._journal_when_noted = journal = self.history.present.journal
+        if not self._finishing and not any(entry.command == _STATION_OPEN for entry in journal):
+            self.view.send(_STATION_OPEN, by="instructor")
 
     def take_hint(self) -> None:
         if self.strip.buttons["Hint"].isEnabled():
@@ -106,6 +118,9 @@ class DrillSitting(Watch):
             self._hints_shown = len(hints)
             self.hint.setText(f"Hint {len(hints)}: {hints[-1]}")
             self._hint_bar.show()
+        # A backtrack forgets later bookmarks, but must not wipe out this one.
+        if self._journal_when_noted not in (None, self.history.present.journal):
+            self.note_station()
         if view.client.at_end:
             self._finish()
 

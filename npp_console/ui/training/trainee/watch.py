@@ -25,7 +25,7 @@ class Watch(Sitting):
         self.add_panel("declare", "Declare", self.declaration, "left")
         if self.history.present.controls:
             self.strip.add_button("Controls", lambda: window.show_panel("controls"), "Ctrl+K")
-        self.strip.add_button("Declare", self.show_declaration, "Say what is happening")
+        self.strip.add_button("Declare…", self.show_declaration, "Say what is happening (F5)")
         self.view.sensor_menu_opening.connect(self._offer_distrust)
         self.view.set_speed(1)
         for key in ("alarms", "procedure", "sensors"):
@@ -38,13 +38,14 @@ class Watch(Sitting):
 
     def show_declaration(self) -> None:
         self.window.show_panel("declare")
-        self.declaration.event_box.setFocus()
+        panel = self.declaration
+        (panel.declare if panel.is_changed else panel.event_box).setFocus()
 
     def follow(self) -> None:
         self.declaration.follow_journal()
         standing = standing_declaration(self.history)
         if self.declaration.is_changed:
-            news = "⚠ Your choices are not declared yet"
+            news = "⚠ Press Declare in its tab to make your choices count"
         elif standing == Declare():
             news = "Nothing declared yet"
         else:
