@@ -30,8 +30,8 @@ def scenes():
 
     pair = (Malfunction(event="circulating_water", at=60), Malfunction(event="porv_leak", at=60))
     return {
-        "normal": (sample("normal_load_change"), 570),
-        "rupture": (load_scenario(FIRST_SAMPLE), 420),
+        "normal": (Scenario(title="Full power", noise=0.01), 570),
+        "rupture": (load_scenario(FIRST_SAMPLE), 540),
         "loca": (sample("loca"), 540),
         "unknown": (Scenario(title="Two events at once", noise=0.01, malfunction=pair), 300),
         "flood": (sample("loca_large"), 240),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -90,6 +90,17 @@ def draw_text(
     painter.setPen(solid_pen(colour))
     painter.drawText(box, align.value, text)
     return width
+
+
+def broken_in_two(metrics: QFontMetrics, text: str, width: float) -> list[str]:
+    """The text itself if it fits; else the words that do, and the rest."""
+    if metrics.horizontalAdvance(text) <= width:
+        return [text]
+    words = text.split()
+    count = len(words) - 1
+    while count > 0 and metrics.horizontalAdvance(" ".join(words[:count])) > width:
+        count -= 1
+    return [" ".join(words[:count]), " ".join(words[count:])] if count > 0 else [text]
 
 
 class ElidedLabel(QLabel):

@@ -30,7 +30,7 @@ class Banner(Panel):
         row.setSpacing(6)
         for card, width in (
             (self.action, 46),
-            (self.safety, 29),
+            (self.safety, 35),
             (self.diagnosis, 33),
             (self.sensors, 22),
         ):

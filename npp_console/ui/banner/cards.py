@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from npp_console.ui.theme import LIGHT, Theme, Tone
-from npp_console.ui.widgets import CENTRE, LEFT, draw_text, plain_tip, scaled_font
+from npp_console.ui.widgets import CENTRE, LEFT, broken_in_two, draw_text, plain_tip, scaled_font
 
 _PADDING = 12
 _TITLE_SHARES = (0.25, 0.225, 0.2, 0.18, 0.165)
@@ -119,6 +119,9 @@ class CardWidget(QWidget):
         self, painter: QPainter, box: QRectF, ink: str, accent: str, quiet: str
     ) -> None:
         lines = [line for line in self.card.lines if line][:2]
+        if len(lines) == 1:
+            self._set_font(painter, _LINE_SHARE, bold=False)
+            lines = broken_in_two(painter.fontMetrics(), lines[0], box.width())
         drop = 0.07 * (2 - len(lines))
 
         def band(top: float, height: float) -> QRectF:

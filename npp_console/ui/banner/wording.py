@@ -62,10 +62,11 @@ class Wording:
         path = self._challenge
         if path is None or (path.governs and self.action() == self._path_card(path)):
             return None
-        when = "" if path.governs else ", once directed"
-        lines = (f"Go to {path.procedure}{when}", self._doubt(path) or path.reason)
+        when = "" if path.governs else " when directed"
         return replace(
-            self._path_card(path), caption=f"{path.colour} path", title=path.name, lines=lines
+            self._path_card(path),
+            caption=f"{path.colour} path · {path.procedure}{when}",
+            title=path.name,
         )
 
     def diagnosis(self) -> Card | None:

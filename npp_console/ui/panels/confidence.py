@@ -89,7 +89,7 @@ class ConfidencePanel(Panel):
             strip.traces.append(Trace(time, values, colour, Stroke.BOLD, marker))
             value, name = words(float(table[read_step, column])), names[column]
             strip.readouts.append(
-                Readout(name, value, colour, marker=marker, change=None, tip=name)
+                Readout(name, value, colour, marker=marker, change=None, tip=value)
             )
         return strip
 

@@ -11,7 +11,7 @@ from npp_console.ui.moment import class_name, class_tone, per_cent, verdict_now
 from npp_console.ui.panel import Panel
 from npp_console.ui.panels.bars import draw_bar
 from npp_console.ui.view_model import ViewModel
-from npp_console.ui.widgets import CENTRE, RIGHT, draw_text, plain_tip, scaled_font
+from npp_console.ui.widgets import CENTRE, RIGHT, broken_in_two, draw_text, plain_tip, scaled_font
 
 _MARGIN = 10
 _BAR_HEIGHT = 7
@@ -63,18 +63,26 @@ class ProbabilityPanel(Panel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, line = self.view.theme, self.fontMetrics().height()
-        least = line + _BAR_HEIGHT + 9
-        shown = self.rows[: (self.height() - _MARGIN) // least]
+        top = 2.0
         with QPainter(self) as painter:
-            if not shown:
+            if not self.rows:
                 draw_text(painter, QRectF(self.rect()), self._instead, theme.muted, CENTRE)
-            for index, row in enumerate(shown):
-                pitch = min((self.height() - _MARGIN) / len(shown), 1.3 * least)
-                text = QRectF(_MARGIN, round(6 + index * pitch), self.width() - 2 * _MARGIN, line)
+            for row in self.rows:
+                text = QRectF(_MARGIN, top, self.width() - 2 * _MARGIN, line)
+                room = text.width() - 3 * line
+                name = broken_in_two(self.fontMetrics(), row.name, room)
+                if row.probability < _WORTH_COLOUR:
+                    name = [row.name]
+                top += len(name) * line + _BAR_HEIGHT + _MARGIN
+                if top - _MARGIN / 2 > self.height():
+                    break
                 ink = theme.text if row.probability >= _WORTH_RANKING else theme.muted
-                painter.setFont(scaled_font(self.font(), 1, bold=row.is_verdict))
-                width = draw_text(painter, text, per_cent(row.probability), ink, RIGHT)
                 painter.setFont(self.font())
-                draw_text(painter, text.adjusted(0, 0, -width - 6, 0), row.name, ink)
+                for part in name:
+                    draw_text(painter, text.adjusted(0, 0, room - text.width(), 0), part, ink)
+                    text.translate(0, line)
+                text.translate(0, -line)
+                painter.setFont(scaled_font(self.font(), 1, bold=row.is_verdict))
+                draw_text(painter, text, per_cent(row.probability), ink, RIGHT)
                 track = QRectF(text.left(), text.bottom() + 2, text.width(), _BAR_HEIGHT)
                 draw_bar(painter, track, row.probability, row.colour, theme.raised)

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _TAG = Qt.ItemDataRole.UserRole
 _REASONS, _CONTRASTS = 4, 2
+_ROOMY_LINES = 14
+"""In a lower panel there is one fewer of each."""
 
 
 @dataclass(frozen=True)
@@ -108,12 +110,14 @@ class WhyPanel(Panel):
             [Line(reason.text, reason.tag) for reason in given if reason.tag not in flagged]
             for given in (explanation.reasons, explanation.contrast)
         )
-        lines = reasons[:_REASONS] or [Line("No single reading stands out.")]
+        cramped = self.height() < _ROOMY_LINES * self.fontMetrics().height()
+        lines = reasons[: _REASONS - cramped] or [Line("No single reading stands out.")]
         if contrast:
             runner_up = class_name(self.view.plant, explanation.runner_up)
-            lines += [Line(f"Set apart from the runner-up, {runner_up}, by:")]
+            lines += [Line(f"Set apart from {runner_up} by:")]
             lines += [
-                self._brief(line) if line in lines else line for line in contrast[:_CONTRASTS]
+                self._brief(line) if line in lines else line
+                for line in contrast[: _CONTRASTS - cramped]
             ]
         return heading.get(verdict.id, name), lines
 

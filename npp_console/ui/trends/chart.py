@@ -206,8 +206,7 @@ class Chart(QAbstractScrollArea):
                 one for one in strip.limits if abs(strip.axis.share_of(one.value) - share) < reach
             )
             return "\n".join(f"{one.label}: {one.value:.4g} {strip.unit}" for one in limits)
-        row = int((point.y() - box.top()) // self._line_height()) - 1
-        return strip.readouts[row].tip if 0 <= row < len(strip.readouts) else strip.title
+        return "\n".join(f"{one.label}: {one.tip}" for one in strip.readouts if one.tip)
 
     def _draw_strips(self, painter: QPainter, grid_times: list[float], with_legend: bool) -> None:
         area = self.plot_area()

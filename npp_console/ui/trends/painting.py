@@ -15,7 +15,7 @@ from npp_console.plant.arrays import Floats
 from npp_console.ui.theme import Theme
 from npp_console.ui.trends.scales import TimeAxis, ValueAxis
 from npp_console.ui.trends.sheet import Readout, Strip, Stroke, Trace
-from npp_console.ui.widgets import RIGHT, draw_text, scaled_font
+from npp_console.ui.widgets import RIGHT, broken_in_two, draw_text, scaled_font
 
 _FAINT_ALPHA = 70
 _DASHES = {Stroke.DASHED: [6.0, 4.0], Stroke.DOTTED: [2.0, 3.0]}
@@ -98,7 +98,14 @@ class StripPainter:
         painter.setFont(self._small)
         unit_width = draw_text(painter, line, strip.unit, theme.muted, RIGHT)
         painter.setFont(self._font)
-        draw_text(painter, line.adjusted(0, 0, -unit_width - 6, 0), strip.title, theme.text)
+        width = box.width() - unit_width - 6
+        first, *rest = broken_in_two(painter.fontMetrics(), strip.title, width)
+        if rest and box.height() >= (len(strip.readouts) + 2) * self._line:
+            draw_text(painter, line, first, theme.text)
+            line.translate(0, self._line)
+            draw_text(painter, line, rest[0], theme.text)
+        else:
+            draw_text(painter, line.adjusted(0, 0, -unit_width - 6, 0), strip.title, theme.text)
         for readout in strip.readouts:
             line.translate(0, self._line)
             self._draw_readout(readout, line)

@@ -181,12 +181,12 @@ class StripMaker:
 
     def _setpoints(self) -> list[Limit]:
         lines = self._history.handbook.setpoint_lines if self._history.handbook else {}
-        limits = (
-            Limit(self._view.units.convert_one(sensor, line.value), line.name)
-            for sensor in self._sensors
-            for line in lines.get(sensor.tag, ())
-        )
-        return list(dict.fromkeys(limits))
+        names: dict[float, list[list[str]]] = {}
+        for sensor in self._sensors:
+            for line in lines.get(sensor.tag, ()):
+                value = self._view.units.convert_one(sensor, line.value)
+                names.setdefault(value, []).append(line.name.split())
+        return [Limit(value, _shared_words(alike)) for value, alike in names.items()]
 
     def _read_out(self) -> list[Readout]:
         view = self._view
@@ -250,6 +250,12 @@ class StripMaker:
             factor = f"{10 ** min(rate, 9):.2g}"
             return "steady" if factor == "1" else f"×{factor}/min"
         return f"{units.difference(sensor, rate)}/min"
+
+
+def _shared_words(names: list[list[str]]) -> str:
+    """One name for a setpoint that each loop has: its names without the loop's letter."""
+    shared = [word for word in names[0] if all(word in name for name in names)]
+    return " ".join(shared if len(shared) >= len(names[0]) - 1 > 0 else names[0])
 
 
 def _title(sensors: list[Sensor]) -> str:

@@ -16,7 +16,7 @@ from npp_console.ui.view_model import Restrictions
 
 RUPTURE = SAMPLES / "recordings" / "tube_rupture.h5"
 VICTIM, LEVEL = "CTMT_T", "PZR_L_1"
-CONFIRMED = 300
+CONFIRMED = 240
 LEFT_BUTTON = Qt.MouseButton.LeftButton
 
 
@@ -155,7 +155,7 @@ def test_a_failed_sensor_is_flagged_estimated_and_can_be_overruled(window, play)
     choose(sensor_menu(window, LEVEL), "Call it failed")
     play(until=CONFIRMED + 20)
     assert VICTIM not in window.banner.sensors.card.title
-    assert "alled failed since 05:00" in window.banner.sensors.card.text
+    assert "alled failed since 04:00" in window.banner.sensors.card.text
 
     window.view.restrict(Restrictions(True, True, True, "Drill"))
     window.view.seek(0)
@@ -190,7 +190,7 @@ def test_trends_are_arranged_measured_and_compared(window, qtbot, play):
     view.settle()
     assert trends.lanes == (tuple(rows.tags()),)
 
-    for time in (100.5, 250.5):
+    for time in (100.5, 200.5):
         at = QPoint(round(chart.x_of(time)), round(chart.plot_area().center().y()))
         qtbot.mouseClick(chart.viewport(), LEFT_BUTTON, pos=at)
     view.settle()
@@ -203,7 +203,9 @@ def test_trends_are_arranged_measured_and_compared(window, qtbot, play):
     window.commands.find("US units").trigger()
     view.settle()
     assert chart.sheet.strips[0].unit == "°F"
-    assert chart.sheet.strips[0].traces[0].values[0] == pytest.approx(values[0] * 1.8 + 32)
+    assert chart.sheet.strips[0].traces[0].values.max() == pytest.approx(
+        values[: view.step + 1].max() * 1.8 + 32
+    )
 
     window.commands.find("Add noise…").trigger()
     clean = values.copy()
@@ -252,6 +254,13 @@ def test_the_banner_says_when_it_cannot_be_believed(window, qtbot, play, tmp_pat
     assert not window.probabilities.rows
     strips = window.trends.chart.sheet.strips
     assert "missing" in [readout.change for strip in strips for readout in strip.readouts]
+
+    def rescaled(run):
+        return run.values * np.resize([0.5, 1.6], len(run.tags)).astype(np.float32)
+
+    play(copy_of(RUPTURE, tmp_path / "other.h5", change=rescaled), until=CONFIRMED)
+    assert window.banner.diagnosis.card.title == "Not this plant"
+    assert window.banner.action.card.caption == "No advice"
 
     window.view.client._link.process.kill()
     qtbot.waitUntil(lambda: window.banner.action.card.caption.startswith("Stale"))

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from npp_console.simulator.scenario import load_scenario
+from npp_console.session.requests import Simulate
+from npp_console.simulator.scenario import Failure, Initial, Malfunction, Scenario, load_scenario
 from npp_console.ui.dialogs.help import KeySheet
 from npp_console.ui.dialogs.scenario import ScenarioDialog
 from npp_console.ui.panels.samples import FIRST_SAMPLE, SAMPLES
@@ -49,6 +50,22 @@ def test_a_scenario_is_composed_saved_and_run(window, play, tmp_path):
     assert window.view.history.info.kind == "simulation"
     cards = (card.card for card in (window.banner.action, window.banner.safety) if card.isVisible())
     assert any(card.tone == window.view.theme.danger and "FR-S.1" in card.text for card in cards)
+
+
+def test_a_plant_that_leaves_its_valid_range_says_so(window, play):
+    events = ("turbine_trip", "loss_of_feedwater")
+    scenario = Scenario(
+        initial=Initial(core_age="early"),
+        malfunction=(
+            Malfunction(event="rod_withdrawal", size=100),
+            *(Malfunction(event=event) for event in events),
+        ),
+        failure=tuple(Failure(system=system) for system in ("trip_breakers", "steam_dump")),
+    )
+    window.view.open(Simulate(scenario))
+    window.view.settle()
+    play(until=scenario.duration)
+    assert window.banner.action.card.caption == "Simulator stopped"
 
 
 def test_a_live_table_is_followed(window, qtbot, tmp_path):
