@@ -78,9 +78,10 @@ class HeldBackAdviser(Analyst):
         return super().explain(steps, step, units)
 
     def flags(self, steps: Steps) -> Sequence[Flag]:
-        # The kind of a failure is judged against estimates, which were blank before the commit.
-        with np.errstate(invalid="ignore"):
-            return super().flags(steps)
+        """A failure's kind is judged against estimates, so only on the steps that show them."""
+        assert steps.results is not None
+        shown = steps.results.probability.any(axis=1, keepdims=True)
+        return super().flags(replace(steps, readings=np.where(shown, steps.readings, np.nan)))
 
 
 class WrongAdviser(Analyst):

@@ -200,7 +200,8 @@ def test_an_adviser_held_back_says_nothing_until_the_trainee_commits(recorded):
         assert not session.analyst.explain(session.history.steps, 25).reasons
         session.submit(Declare(event="sgtr"))
         assert verdict(session) == "sgtr"
-        assert [flag.tag for flag in session.analyst.flags(session.history.steps)] == ["TCA"]
+        (flag,) = session.analyst.flags(session.history.steps)
+        assert (flag.tag, flag.kind) == ("TCA", "failed low")
         assert FinishDrill().prepare(session)().attempt.score.seconds_to_diagnosis == 150
 
 
