@@ -9,6 +9,7 @@ import tomli_w
 from pydantic import Field, field_validator
 
 from npp_console.plant.definition import NORMAL
+from npp_console.plant.errors import InputError
 from npp_console.plant.files import Schema, read_toml
 from npp_console.runs.faults import SensorFault
 from npp_console.runs.noise import PLANT_LIKE, Noise
@@ -120,4 +121,7 @@ def label_of(fired: Iterable[tuple[float, Command]]) -> Label:
 
 
 def load_scenario(path: Path) -> Scenario:
-    return read_toml(path, Scenario)
+    scenario = read_toml(path, Scenario)
+    if not scenario.model_fields_set:
+        raise InputError(f"{path.name}: it is empty.")
+    return scenario

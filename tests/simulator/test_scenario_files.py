@@ -69,6 +69,12 @@ def test_a_mistake_is_named_with_its_key_and_what_is_allowed(text, words):
     assert all(word in str(raised.value) for word in ["mine.toml", *words]), raised.value
 
 
+def test_an_empty_file_is_not_a_scenario(tmp_path):
+    (tmp_path / "empty.toml").write_text("# nothing yet\n")
+    with pytest.raises(InputError, match="empty"):
+        load_scenario(tmp_path / "empty.toml")
+
+
 def test_letter_case_does_not_change_a_run():
     typed = """noise = "Plant-Like"
         malfunction = [{ event = "SGTR", location = "b", mode = "Tubes" }]
