@@ -74,7 +74,7 @@ class Adviser:
                 named = self._at_power(verdict, entries, truths[len(self.conditions) :])
             indices = [self._index[id] for id in dict.fromkeys(named)][:MOST_PROCEDURES]
             row[: len(indices)] = indices
-        return rows[changed.cumsum() - 1]
+        return rows.take(changed.cumsum() - 1, axis=0)
 
     def _at_power(self, verdict: str, entries: Sequence[str], met: list[bool]) -> list[str]:
         if verdict == UNKNOWN:

@@ -150,7 +150,7 @@ class Guide:
         """Judge a block of at least one step."""
         survey, handbook, steps = self._survey, self.handbook, len(seen.readings)
         flagged = self._inputs.flags(seen)
-        values = self._inputs.values([seen, seen], [flagged, np.zeros_like(flagged)])
+        values = self._inputs.values([seen, seen], [flagged, None])
         outputs, memory = survey.conditions.evaluate(values, state.conditions)
         checks = (outputs[..., survey.checks] * Outcome.MET.value).astype(np.int8).swapaxes(0, 1)
         met = outputs[TRUSTING, :, survey.advice] == TRUE

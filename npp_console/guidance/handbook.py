@@ -61,6 +61,11 @@ class EntryStatus:
     available: int
     satisfied: bool
 
+    @property
+    def has_symptom(self) -> bool:
+        """Conditions such as "letdown is normal" mean nothing without the leading one."""
+        return self.satisfied or (bool(self.checks) and self.checks[0].finding == "met")
+
 
 @dataclass(frozen=True)
 class AlarmStatus:
@@ -232,7 +237,7 @@ class Handbook:
         self, results: GuidanceResults, step: int, use_flags: bool = True
     ) -> TripForecast | None:
         """The nearest trip setpoint, if a reading is heading for one."""
-        if results.tripped[step] or results.injection[step]:
+        if results.tripped[step] or results.injection[step] or results.required[step]:
             return None
         first = max(step + 1 - _LONGEST_LOOK_BACK, 0)
         recent = results.values[first : step + 1, TRUSTING if use_flags else AS_READ]
@@ -263,10 +268,15 @@ class Handbook:
         return FirstOut(trip, "Not determined", inferred=False)
 
     def log(
-        self, results: GuidanceResults, step: int, since: int = 0, use_flags: bool = True
+        self,
+        results: GuidanceResults,
+        step: int,
+        since: int = 0,
+        use_flags: bool = True,
+        units: UnitSystem = "SI",
     ) -> list[LogEntry]:
         """What happened from step `since` to `step`, in order."""
-        return log_entries(self, results, since, step, use_flags)
+        return log_entries(self, results, since, step, use_flags, units)
 
 
 def _last_change(series: Bools) -> int:

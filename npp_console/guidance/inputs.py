@@ -3,6 +3,7 @@
     TAG            the smoothed reading; unknown while the sensor is flagged
     raw.TAG        the reading as it came, flagged or not
     doubt.TAG      0, or unknown while the sensor is flagged
+    doubt          added to a value, makes it count as flagged
     `expects ID`   the confirmed event lists procedure ID under `after_trip`
     `began in ID`  the confirmed event lists it under `at_power`
     diagnosed      an event is confirmed
@@ -60,6 +61,7 @@ class Inputs:
             *(RAW + tag for tag in plant.tags),
             *(DOUBT + tag for tag in plant.tags),
             *facts,
+            "doubt",
             *signals.lacking,
         ]
         smoothed = {
@@ -78,14 +80,17 @@ class Inputs:
         flagged[:, self._in_plant] = seen.flagged[:, self._in_model]
         return flagged
 
-    def values(self, runs: Sequence[Observations], flags: Sequence[Bools]) -> Floats:
-        """Runs × time × names. Runs shorter than the longest end in unknowns."""
+    def values(self, runs: Sequence[Observations], flags: Sequence[Bools | None]) -> Floats:
+        """Runs × time × names. A run with no flags is taken as read. Short runs end in unknowns."""
         tags, facts = len(self._plant.tags), len(self._by_verdict)
         longest = max(len(seen.readings) for seen in runs)
         values = np.full((len(self._names), len(runs), longest), np.nan, dtype=np.float32)
         for run, (seen, flagged) in enumerate(zip(runs, flags, strict=True)):
             of_run = values[:, run, : len(seen.readings)]
             of_run[:tags] = seen.readings.T
-            np.copyto(of_run[tags : 2 * tags], 0, where=~flagged.T)
+            if flagged is None:
+                of_run[tags : 2 * tags] = of_run[2 * tags + facts] = 0
+            else:
+                np.copyto(of_run[tags : 2 * tags], 0, where=~flagged.T)
             of_run[2 * tags : 2 * tags + facts] = self._by_verdict.take(seen.diagnosis, axis=1)
         return values.transpose(1, 2, 0)

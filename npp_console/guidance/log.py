@@ -8,6 +8,7 @@ import numpy as np
 
 from npp_console.guidance.results import AS_READ, TRUSTING, GuidanceResults, Outcome, standing
 from npp_console.plant.arrays import Bools
+from npp_console.plant.units import UnitSystem
 
 if TYPE_CHECKING:
     from npp_console.guidance.handbook import Handbook
@@ -35,7 +36,12 @@ def _changes(states: Bools, since: int) -> Iterator[tuple[int, int, bool]]:
 
 
 def log_entries(
-    handbook: "Handbook", results: GuidanceResults, since: int, last: int, use_flags: bool
+    handbook: "Handbook",
+    results: GuidanceResults,
+    since: int,
+    last: int,
+    use_flags: bool,
+    units: UnitSystem,
 ) -> list[LogEntry]:
     entries: list[LogEntry] = []
     steps = slice(max(since - 1, 0), last + 1)
@@ -62,7 +68,7 @@ def log_entries(
     for step, index, raised in _changes(met, since):
         function, path = trees.paths[index]
         if raised:
-            text = f"{function.name} {path.colour}: {handbook.wording('SI').fill(path.text)}"
+            text = f"{function.name} {path.colour}: {handbook.wording(units).fill(path.text)}"
             add(step, "safety", text, _PRIORITY_OF_COLOUR[path.colour])
 
     moves = np.diff(results.place[steps], prepend=[-1] if since == 0 else []).nonzero()[0]

@@ -20,8 +20,7 @@ def ranked(
 
     def order(entry: EntryStatus) -> tuple[int, bool, bool, float]:
         id = entry.procedure.id
-        # Conditions such as "letdown is normal" mean nothing without the leading symptom.
-        leads = in_season(entry) and bool(entry.checks) and entry.checks[0].finding == "met"
+        leads = in_season(entry) and entry.has_symptom
         return (
             advised.index(id) if id in advised else len(advised),
             not in_season(entry),

@@ -62,9 +62,10 @@ def test_a_red_path_shows_at_once_and_governs_when_e0_says_so(
     assert crew.named[0] == procedure
 
 
-def test_a_flagged_reading_still_shows_its_red_path_as_unverified(simulated):
+@pytest.mark.parametrize("flagged", [["CET"], []], ids=["flagged", "implausible"])
+def test_a_doubtful_reading_still_shows_its_red_path_as_unverified(simulated, flagged):
     fault = SensorFault(tag="CET", kind="failed_high")
-    watched = Watched("pwr3", simulated["normal"], "normal", faults=[fault], flagged=["CET"])
+    watched = Watched("pwr3", simulated["normal"], "normal", faults=[fault], flagged=flagged)
     status = status_of(watched, "Core cooling")
     assert (status.colour, status.unverified, status.governs) == ("red", True, False)
     assert "1,200\xa0°F" in status_of(watched, "Core cooling", units="US").reason

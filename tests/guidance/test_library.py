@@ -73,15 +73,8 @@ def test_a_check_that_the_plant_cannot_make_is_unavailable(recorded):
 
 def test_quantities_are_written_in_the_users_units(handbook):
     text = "below {13.9 MPa} or {292 degC}"
-    assert handbook.wording("SI").fill(text).split() == ["below", "13.9", "MPa", "or", "292", "°C"]
-    assert handbook.wording("US").fill(text).split() == [
-        "below",
-        "2,016",
-        "psia",
-        "or",
-        "558",
-        "°F",
-    ]
+    assert handbook.wording("SI").fill(text) == "below 13.9\xa0MPa or 292\xa0°C"
+    assert handbook.wording("US").fill(text) == "below 2,016\xa0psia or 558\xa0°F"
     assert "139\xa0bar" in guided("pctran")[2].handbook.wording("SI").fill(text)
 
 

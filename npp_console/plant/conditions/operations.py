@@ -67,7 +67,8 @@ def _middle(values: Floats) -> Floats:
     known = (values == values).sum(axis=0, keepdims=True)
     lower = np.take_along_axis(ordered, np.maximum(known - 1, 0) // 2, axis=0)
     upper = np.take_along_axis(ordered, known // 2, axis=0)
-    return (lower[0] + upper[0]) / 2
+    median: Floats = (lower[0] + upper[0]) / 2
+    return median
 
 
 def _mean(values: Floats) -> Floats:

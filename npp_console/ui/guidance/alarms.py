@@ -1,19 +1,24 @@
 """The alarm list, with first-out and the time to a trip."""
 
+from __future__ import annotations
+
 from functools import partial
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout
 
 from npp_console.guidance.commands import Acknowledge, ResetAlarms
-from npp_console.guidance.handbook import AlarmStatus
 from npp_console.guidance.results import AlarmState
 from npp_console.ui.guidance.sheet import Mark, Page, Sheet, line_height, width_of
 from npp_console.ui.guidance.sight import NO_PLANT, PRIORITY_SIGNS, Sight, priority_tone, sight_of
 from npp_console.ui.panel import Panel
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import ElidedLabel, clock, tool_button
+
+if TYPE_CHECKING:
+    from npp_console.guidance.handbook import AlarmStatus
 
 _COLUMN_WIDTH, _MARKER_WIDTH, _GAP = 350, 28, 6
 _FLASH_MILLISECONDS = 500

@@ -1,17 +1,22 @@
 """The event log, newest first. A click on a row seeks to its time."""
 
+from __future__ import annotations
+
 from bisect import bisect_left
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QVBoxLayout
 
-from npp_console.guidance.log import LogEntry
 from npp_console.ui.guidance.sheet import line_height, width_of
 from npp_console.ui.guidance.sight import priority_tone, sight_of
 from npp_console.ui.panel import Panel
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import clock
+
+if TYPE_CHECKING:
+    from npp_console.guidance.log import LogEntry
 
 _Index = QModelIndex | QPersistentModelIndex
 _KINDS = {
@@ -102,6 +107,6 @@ class LogPanel(Panel):
             return
         rewritten = history.rewritten_since(self._history_revision)
         since = min(self._logged, sight.step + 1, self._logged if rewritten is None else rewritten)
-        entries = sight.handbook.log(sight.results, sight.step, since, sight.advised)
+        entries = sight.handbook.log(sight.results, sight.step, since, sight.advised, sight.units)
         self._rows.replace_from(since, entries)
         self._logged, self._history_revision = sight.step + 1, history.revision

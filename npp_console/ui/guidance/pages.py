@@ -50,7 +50,7 @@ class Writer:
         id_width = max((width_of(each.procedure.id, "strong") for each, _ in rows), default=0) + 8
         for entry, standing in rows:
             procedure = entry.procedure
-            count = tally(entry) if sight.advised else ""
+            count = tally(entry) if sight.advised and (standing or entry.has_symptom) else ""
             count_width = width_of(count, "small")
             top, left = page.height + _GAP, _MARGIN + id_width
             page.line(_MARGIN, top, id_width, procedure.id, "strong", theme.text)

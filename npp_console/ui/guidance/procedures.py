@@ -1,19 +1,22 @@
 """The procedure panel: the ranked library, search, and a procedure with place-keeping."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout
 
 from npp_console.guidance.commands import GoToStep, LeaveProcedure, MarkStep
-from npp_console.guidance.handbook import EntryStatus
-from npp_console.guidance.ranking import matching, ranked
-from npp_console.plant.procedures import Place, Procedure
-from npp_console.ui.guidance.pages import Writer
 from npp_console.ui.guidance.sheet import Sheet, line_height, width_of
 from npp_console.ui.guidance.sight import NO_PLANT, Sight, sight_of
 from npp_console.ui.panel import Panel
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import plain_caption, tool_button
+
+if TYPE_CHECKING:
+    from npp_console.guidance.handbook import EntryStatus
+    from npp_console.plant.procedures import Place, Procedure
 
 _MARGIN = 8
 
@@ -90,6 +93,8 @@ class ProcedurePanel(Panel):
             self.view.send(LeaveProcedure())
 
     def _open_best_match(self) -> None:
+        from npp_console.guidance.ranking import matching
+
         sight = sight_of(self.view)
         if sight and (found := matching(sight.handbook.procedures, self.search.text())):
             self.open(found[0].id)
@@ -117,6 +122,9 @@ class ProcedurePanel(Panel):
         return sight.handbook.procedures.get(self._chosen or advised or "")
 
     def redraw(self) -> None:
+        # Imported with the first run, so that the window opens sooner.
+        from npp_console.ui.guidance.pages import Writer
+
         sight, theme = sight_of(self.view), self.view.theme
         if sight is None:
             self.route.hide()
@@ -146,6 +154,8 @@ class ProcedurePanel(Panel):
     def _listed(
         self, sight: Sight, query: str, standings: dict[str, str]
     ) -> list[tuple[EntryStatus, str]]:
+        from npp_console.guidance.ranking import matching, ranked
+
         if query or not sight.advised:
             return [
                 (sight.entry(each.id), "") for each in matching(sight.handbook.procedures, query)

@@ -1,14 +1,19 @@
 """The six critical safety functions."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QVBoxLayout
 
-from npp_console.guidance.trees import SafetyStatus
 from npp_console.ui.guidance.sheet import Area, Mark, Page, Sheet, height_of, line_height
 from npp_console.ui.guidance.sight import NO_PLANT, sight_of
 from npp_console.ui.panel import Panel
 from npp_console.ui.view_model import ViewModel
+
+if TYPE_CHECKING:
+    from npp_console.guidance.trees import SafetyStatus
 
 _GAP, _PADDING, _TILE_WIDTH = 4, 7, 160
 _WORDS = {

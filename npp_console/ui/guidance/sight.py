@@ -1,14 +1,19 @@
 """What guidance says at the step on screen, as far as this user may see it."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-from npp_console.guidance.checks import CheckStatus
-from npp_console.guidance.handbook import EntryStatus, Handbook
-from npp_console.guidance.results import GuidanceResults
-from npp_console.guidance.wording import Wording
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
 from npp_console.plant.units import UnitSystem
 from npp_console.ui.theme import Theme, Tone
 from npp_console.ui.view_model import ViewModel
+
+if TYPE_CHECKING:
+    from npp_console.guidance.checks import CheckStatus
+    from npp_console.guidance.handbook import EntryStatus, Handbook
+    from npp_console.guidance.results import GuidanceResults
+    from npp_console.guidance.wording import Wording
 
 NO_PLANT = "This table belongs to no plant, so there is nothing to show here."
 PRIORITY_SIGNS = {1: "■", 2: "▲", 3: "◆"}
