@@ -45,10 +45,10 @@ def start_console(
     window = MainWindow(client, Preferences())
     window.plant = plant
     window.open(file or FIRST_SAMPLE, plant if file else None, follow)
+    window.show()
     if file is None:
         window.view.set_speed(_FIRST_SAMPLE_SPEED)
         window.show_panel("samples")
-    window.show()
     gc.freeze()
     gc.enable()
     return window

@@ -16,6 +16,8 @@ def prepare_application(application: QApplication) -> None:
 def apply_theme(theme: Theme) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
+    # Replacing one style sheet by another takes Qt twice as long as starting from none.
+    application.setStyleSheet("")
     application.setPalette(_palette(theme))
     application.setStyleSheet(_style_sheet(theme))
 

@@ -30,7 +30,7 @@ _GAP = 7
 _LEAST_LINES = 4
 _ZOOM_PER_NOTCH = 0.8
 _NOTCH = 120
-_PIXELS_PER_TIME_TICK = 80
+_PIXELS_PER_TIME_TICK = 70
 
 
 class Chart(QAbstractScrollArea):

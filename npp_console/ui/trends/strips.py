@@ -17,6 +17,7 @@ from npp_console.ui.view_model import ViewModel
 _LEAST_SHARE_OF_SPAN = 0.05
 """Any less, and the noise of a steady plant would fill the strip."""
 _LEAST_DECADES = 1.5
+_STEADY_DECADES = 0.025
 _LONGEST_TITLE = 30
 _RESCALED_SECONDS = 2.0
 
@@ -247,8 +248,7 @@ class StripMaker:
         if math.isnan(rate):
             return MISSING
         if sensor.scale == "log":
-            factor = f"{10 ** min(rate, 9):.2g}"
-            return "steady" if factor == "1" else f"×{factor}/min"
+            return "steady" if abs(rate) < _STEADY_DECADES else f"×{10 ** min(rate, 9):.2g}/min"
         return f"{units.difference(sensor, rate)}/min"
 
 
