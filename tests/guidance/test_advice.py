@@ -53,6 +53,16 @@ def test_no_failed_sensor_starts_an_emergency_in_a_recording(recorded, tag):
             assert Watched("pctran", recorded(run), "normal", HEAVY, [fault]).emergency_at() is None
 
 
+@pytest.mark.parametrize("tag", ["WSTA", "WSTB", "WFWA", "PWNT"])
+def test_a_load_rejection_is_no_trip_with_a_failed_sensor_and_no_rod_column(recorded, tag):
+    for kind in FAULT_KINDS:
+        faults = [SensorFault(tag=tag, kind=kind, at=300)]
+        watched = Watched(
+            "pctran", recorded("LR/94"), "normal", PLANT_LIKE, faults, dropped=["RHRD"]
+        )
+        assert watched.emergency_at() is None
+
+
 @pytest.mark.parametrize("kind", ["failed_high", "failed_low"])
 def test_no_three_failed_sensors_start_an_emergency_in_the_simulator(simulated, kind):
     for tags in (
