@@ -21,7 +21,7 @@ ADVISER_MODES: dict[AdviserMode, str] = {
     "after_commit": "Shown after the trainee declares",
     "wrong": "Deliberately wrong",
 }
-_MOST_RULES = 100
+MOST_RULES = 100
 
 
 class Task(Schema):
@@ -72,7 +72,7 @@ class Answer(Schema):
     explanation: str = ""
     trends: tuple[str, ...] = ()
     """Sensors for the debrief to plot, before those that it picks itself."""
-    action: tuple[Action, ...] = Field(default=(), max_length=_MOST_RULES)
+    action: tuple[Action, ...] = Field(default=(), max_length=MOST_RULES)
 
     @property
     def all_sensors(self) -> tuple[str, ...]:
@@ -89,7 +89,7 @@ class Recording(Schema):
     duration: float = Field(gt=0)
     """The second of the recording at which the drill ends."""
     noise: float = Field(default=0.0, ge=0, le=1)
-    sensor_fault: tuple[SensorFault, ...] = Field(default=(), max_length=_MOST_RULES)
+    sensor_fault: tuple[SensorFault, ...] = Field(default=(), max_length=MOST_RULES)
 
 
 class Drill(Schema):
@@ -109,9 +109,9 @@ class Drill(Schema):
     scenario: Scenario | None = None
     recording: Recording | None = None
     answer: Answer
-    task: tuple[Task, ...] = Field(default=(), max_length=_MOST_RULES)
-    forbidden: tuple[Forbidden, ...] = Field(default=(), max_length=_MOST_RULES)
-    outcome: tuple[Outcome, ...] = Field(default=(), max_length=_MOST_RULES)
+    task: tuple[Task, ...] = Field(default=(), max_length=MOST_RULES)
+    forbidden: tuple[Forbidden, ...] = Field(default=(), max_length=MOST_RULES)
+    outcome: tuple[Outcome, ...] = Field(default=(), max_length=MOST_RULES)
 
     @model_validator(mode="after")
     def _check_source(self) -> Self:

@@ -1,6 +1,6 @@
 """Turning a session that an instructor improvised into a drill."""
 
-from npp_console.drills.drill import Answer, Drill, Task
+from npp_console.drills.drill import MOST_RULES, Answer, Drill, Task
 from npp_console.plant.controls import AUTO
 from npp_console.plant.errors import InputError
 from npp_console.plant.procedures import load_advice_rules
@@ -33,6 +33,8 @@ def drill_from_session(scenario: Scenario, history: History, title: str, briefin
         elif command not in scenario.commands:
             inserted.append(timed)
 
+    if len(actions) > MOST_RULES:
+        raise InputError(f"A model answer takes {MOST_RULES} actions; this has {len(actions)}.")
     label = label_of(fired)
     event = folder.plant.event_by_id.get(label.event)
     procedures = (

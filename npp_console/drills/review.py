@@ -97,6 +97,8 @@ class DebriefSession(Session):
             *trainee_rows(attempt, wording),
             *self._model_rows(wording),
         ]
+        if attempt.reached < history.time[-1]:
+            rows.append(Row(attempt.reached, TRAINEE, "Finished; the plant ran on untouched"))
         evidence = [tag for call in summary.timeline for tag in call.evidence] if summary else []
         return Debrief(
             attempt,
@@ -140,8 +142,6 @@ class DebriefSession(Session):
         if attempt.drill.scenario is None and answer.event != NORMAL:
             name = event_name(played.folder.plant, answer.event, answer.location)
             rows.append(Row(onset(attempt.drill, played), TRUTH, name))
-        if attempt.reached < played.steps.time[-1]:
-            rows.append(Row(attempt.reached, TRAINEE, "Finished; the plant ran on untouched"))
         return rows
 
     def _model_rows(self, wording: Wording) -> list[Row]:

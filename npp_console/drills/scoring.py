@@ -249,7 +249,7 @@ def _plant_lines(drill: Drill, played: Played, judge: Judge) -> list[ScoreLine]:
         done = judge.first(judge.held[forbidden.when])
         detail = "" if done is None else f"Done at {clock(done)}."
         lines.append(
-            _line("Plant", f"Forbidden: {forbidden.name}", done is None, _PLANT_POINTS, detail)
+            _line("Plant", f"Avoid: {forbidden.name}", done is None, _PLANT_POINTS, detail)
         )
     for outcome in drill.outcome:
         lost = judge.first(~judge.held[outcome.always])

@@ -124,11 +124,11 @@ def _simulator_command(command: Schema, sensor_name: Callable[[str], str]) -> st
             if len(EVENTS[command.event].modes) > 1:
                 parts.append(mode.name)
             if mode.size is not None:
-                parts.append(f"{command.chosen_size:g} {mode.size.unit}")
+                parts.append(f"size {command.chosen_size:g} ({mode.size.unit})")
             name = event_name(plant, command.event, command.chosen_location)
             return f"{name}: {', '.join(parts)}" if parts else name
         case commands.Failure():
-            return f"Will not act automatically: {FAILURES[command.system]}"
+            return FAILURES[command.system]
         case commands.LoadChange():
             return f"Load change to {command.to:g} % at {command.rate:g} % a minute"
         case commands.Repair():

@@ -68,6 +68,6 @@ def test_late_and_forbidden_actions_fail_and_the_instructors_faults_are_fair_gam
     scores = map(score, attempts, play(attempts))
     assert [[line.text for line in one.failures] for one in scores] == [
         ["Isolate letdown"],
-        ["Forbidden: Stopping a pump"],
+        ["Avoid: Stopping a pump"],
         [],
     ]
