@@ -8,7 +8,7 @@ from npp_console.plant.catalog import MODEL_FILE, PLANT_FILE
 from npp_console.plant.layout import TableLayout
 
 REPORT_FILE = "training-report.txt"
-USUAL_UPDATES = 900
+USUAL_UPDATES = 1200
 
 
 @dataclass(frozen=True)
