@@ -41,7 +41,10 @@ def main():
     view.settle()
     window.workspace.reset_layout()
     [path] = [path for path in shipped_drills() if "night-shift" in path.name]
-    course.play(Attempt.new("Trainee", assign(path, adviser="after_commit")))
+    assignment = assign(path, adviser="after_commit")
+    # Trainees read the manual, so it must not pair a drill's title with its answer.
+    drill = assignment.drill.model_copy(update={"title": "An example"})
+    course.play(Attempt.new("Trainee", assignment.model_copy(update={"drill": drill})))
     view.settle()
     run_to(view, 80)
     window.show_panel("mimic")

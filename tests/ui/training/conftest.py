@@ -115,7 +115,8 @@ class User:
         """From a briefing. The clock is then stopped, so that times do not depend on the host."""
         self.dialog.name.setCurrentText(name)
         self.view.opened.connect(self.view.pause)
-        self.press("Start the drill")
+        self.qtbot.keyClick(self.dialog.name, Qt.Key.Key_Return)
+        self.settle()
         self.view.opened.disconnect(self.view.pause)
 
     def wait_until(self, seconds):

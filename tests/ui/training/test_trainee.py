@@ -103,6 +103,9 @@ def test_a_drill_is_guarded_resumed_and_ended_by_the_clock(
     user.press("Go back")
     assert user.view.time == 0 and user.sitting.strip.news.text() == "Nothing declared yet"
     user.wait_until(10)
+    user.declare("Steam generator tube")
+    assert "not its location" in user.menu("Finish the drill…").text()
+    user.press("Carry on")
     user.declare("Steam generator tube", "B")
 
     user.window.open(shipped_folder("sample_runs") / "recordings" / "large_loca.csv")
@@ -123,12 +126,14 @@ def test_a_drill_is_guarded_resumed_and_ended_by_the_clock(
     assert "Isolate letdown" in user.reads() and "deliberately wrong" in user.reads()
     assert any("station was open" in row.text for row in user.sitting.debrief.rows)
 
+    assert "What gave it away" in user.reads(user.panel("trends"))
     records = user.menu("Records…")
     assert records.weak.text().startswith("Weak events: Steam generator tube")
     user.press("Practise")
     user.dialog.seed.setValue(7)
     user.start("Ada")
     assert user.view.title == "Surprise 7" and not user.view.show_truth
+    assert "What gave it away" not in user.reads(user.panel("trends"))
 
 
 def test_a_drill_on_a_recording_has_no_controls_and_bad_files_are_explained(user, tmp_path):
@@ -145,6 +150,12 @@ def test_a_drill_on_a_recording_has_no_controls_and_bad_files_are_explained(user
         assert cause in user.dialog.text()
         user.press("OK")
     drill.write_text(drill.read_text().replace("locca", "loca"))
+    # As from the command line, where the file is opened before the window is shown.
+    user.window.hide()
+    user.window.open(drill)
+    user.window.show()
+    user.settle()
+    user.press("Cancel")
     user.menu("Open a drill or lesson…")
     user.give_path(drill)
     assert "diagnosis only" in user.reads(user.dialog)

@@ -112,6 +112,7 @@ class ControlRow(QFrame):
             automatic = self._handle("Auto", AUTO)
             automatic.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             handles.insertWidget(0, automatic)
+            self.setting.setPrefix("manual ")
             self.buttons["set"].setToolTip("Take manual control, at this output")
         handles.setSpacing(3)
         self._column.addLayout(handles)
@@ -120,8 +121,7 @@ class ControlRow(QFrame):
         state, self._followed = "automatic", None
         if isinstance(position, float):
             self.setting.setValue(self._shown(position))
-            manual = "manual, " if self.control.kind == "controller" else ""
-            state = f"{manual}{self.setting.text()}"
+            state = self.setting.text()
         self._name.setText(f"{self.control.name}: {state}")
 
     def _shown(self, value: float) -> float:

@@ -16,6 +16,7 @@ from npp_console.ui.training.debrief.timeline import SequencePanel, TimelinePane
 from npp_console.ui.training.parts.strip import Strip
 from npp_console.ui.training.parts.truth import TruthPanel
 from npp_console.ui.training.sitting import Sitting
+from npp_console.ui.trends.choice import AUTOMATIC
 from npp_console.ui.trends.lanes import grouped
 from npp_console.ui.view_model import Restrictions
 
@@ -59,6 +60,7 @@ class DebriefSitting(Sitting):
 
     def end(self) -> None:
         self.view.show_truth = False
+        self.window.trends.choose(AUTOMATIC)
         super().end()
 
     def _awaits(self, debrief: Debrief) -> bool:

@@ -12,7 +12,7 @@ from npp_console.drills.drill import ADVISER_MODES, shipped_drills
 from npp_console.drills.lessons import LESSON_SUFFIX, Lesson, write_lesson
 from npp_console.ui.dialogs.forms import FormDialog, choice_box, number_box
 from npp_console.ui.files import ask_for_path
-from npp_console.ui.training.parts.layouts import push_button, row
+from npp_console.ui.training.parts.layouts import keep_enter_for_main_button, push_button, row
 from npp_console.ui.training.parts.questions import reporting
 from npp_console.ui.training.parts.table import Column, Line, Table
 from npp_console.ui.training.trainee.briefing import minutes
@@ -92,6 +92,8 @@ class LessonDialog(FormDialog):
         self.column.insertLayout(5, row(self.earlier, self.later, self.remove, None, *editors))
         for table in (self.library, self.plan):
             table.setFrameShape(QFrame.Shape.StyledPanel)
+        keep_enter_for_main_button(self)
+        self.title.setFocus()
         self.resize(1000, 660)
 
     def _ask_for_file(self) -> None:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from npp_console.ui.dialogs.forms import FormDialog
 from npp_console.ui.widgets import plain_label
 
 Part = QWidget | QLayout | None
@@ -29,6 +30,13 @@ def push_button(
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.clicked.connect(lambda: run())
     return button
+
+
+def keep_enter_for_main_button(dialog: FormDialog) -> None:
+    """Qt gives Enter to Cancel if the main button is disabled when the dialog opens."""
+    for button in dialog.findChildren(QPushButton):
+        button.setAutoDefault(button is dialog.main_button)
+    dialog.main_button.setDefault(True)
 
 
 def row(*parts: Part, grow: Part = None) -> QHBoxLayout:

@@ -65,6 +65,10 @@ class DeclarationPanel(Panel):
             distrusted=tuple(tag for tag in self._items if self.distrusts(tag)),
         )
 
+    @property
+    def lacks_location(self) -> bool:
+        return self.location.count() > 1 and self.location.currentData() is None
+
     def distrusts(self, tag: str) -> bool:
         return self._items[tag].checkState() == _TICKED
 
@@ -141,9 +145,7 @@ class DeclarationPanel(Panel):
             state = "It counts once you press Declare."
         else:
             state = "Choose, then press Declare." if draft == Declare() else "✓ Declared."
-        unplaced = (
-            " It needs a location too." if self.location.count() > 1 and not draft.location else ""
-        )
+        unplaced = " It needs a location too." if self.lacks_location else ""
         self.status.setText(distrust + state + unplaced)
         self.declare.setEnabled(self.is_changed)
         self.view.mark_dirty()

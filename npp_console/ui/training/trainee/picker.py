@@ -10,7 +10,7 @@ from npp_console.drills.drill import ADVISER_MODES
 from npp_console.drills.lessons import Lesson
 from npp_console.drills.surprise import surprise_me
 from npp_console.ui.dialogs.forms import FormDialog, choice_box, number_box
-from npp_console.ui.training.parts.layouts import row
+from npp_console.ui.training.parts.layouts import keep_enter_for_main_button, row
 from npp_console.ui.training.parts.page import PageView
 from npp_console.ui.training.parts.table import Column, Line, Table
 from npp_console.ui.training.trainee.briefing import briefing_page, minutes
@@ -98,6 +98,7 @@ class DrillPicker(FormDialog):
         self.form.addRow("Adviser", self.adviser)
         self.column.removeWidget(self.buttons)
         self.column.addLayout(row(self.obstacle, self.buttons, grow=self.obstacle))
+        keep_enter_for_main_button(self)
         self.name.setFocus()
         self.resize(1080 if len(self._offers) > 1 else 700, min(window.height() - 90, 760))
 

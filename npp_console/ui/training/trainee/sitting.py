@@ -40,6 +40,8 @@ class DrillSitting(Watch):
         self._hint_bar.setLayout(row(self.hint, dismiss, grow=self.hint))
         self.add_strip(self._hint_bar)
         self._hint_bar.hide()
+        if attempt.assignment.adviser == "after_commit":
+            self.undeclared = "The adviser appears once you declare an event"
         strip, cost = self.strip, f"It costs {PENALTY} points"
         strip.who.setText(f"{attempt.drill.title} · {attempt.trainee}")
         strip.add_button("Briefing", self.brief, "With the scoring rules and your hints (Ctrl+B)")
@@ -91,6 +93,8 @@ class DrillSitting(Watch):
             text = f"⚠ Your latest choices are not declared, and will not count.\n\n{text}"
         elif standing_declaration(self.history).event is None:
             text = f"⚠ You have declared no event, not even normal operation.\n\n{text}"
+        elif self.declaration.lacks_location:
+            text = f"⚠ You have named the event, but not its location.\n\n{text}"
         self._ask("Finish the drill?", text, "Finish", self._finish)
 
     def ask_to_leave(self, go_ahead: Callable[[], None]) -> None:

@@ -9,6 +9,7 @@ from npp_console.session.wording import Wording
 from npp_console.ui.training.parts.strip import Strip
 from npp_console.ui.training.sitting import Sitting
 from npp_console.ui.training.trainee.declaration import DeclarationPanel, standing_declaration
+from npp_console.ui.trends.choice import AUTOMATIC
 from npp_console.ui.view_model import Restrictions
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class Watch(Sitting):
+    undeclared = "Nothing declared yet"
+
     def __init__(self, window: "MainWindow", caption: str, title: str) -> None:
         super().__init__(window)
         assert self.view.history
@@ -28,6 +31,9 @@ class Watch(Sitting):
         self.strip.add_button("Declare…", self.show_declaration, "Say what is happening (F5)")
         self.view.sensor_menu_opening.connect(self._offer_distrust)
         self.view.set_speed(1)
+        # What the last trainee was looking at is a clue.
+        window.trends.choose(AUTOMATIC)
+        window.sensors.search.clear()
         for key in ("alarms", "procedure", "sensors"):
             window.show_panel(key)
 
@@ -47,7 +53,9 @@ class Watch(Sitting):
         if self.declaration.is_changed:
             news = "⚠ Press Declare in its tab to make your choices count"
         elif standing == Declare():
-            news = "Nothing declared yet"
+            news = self.undeclared
+        elif self.declaration.lacks_location:
+            news = "⚠ Your declaration needs a location too"
         else:
             news = Wording(self.history.info).describe(standing)
         self.strip.news.setText(news)
