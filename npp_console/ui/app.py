@@ -44,8 +44,8 @@ def start_console(
     prepare_application(application)
     window = MainWindow(client, Preferences())
     window.plant = plant
-    window.open(file or FIRST_SAMPLE, plant if file else None, follow)
     window.show()
+    window.open(file or FIRST_SAMPLE, plant if file else None, follow)
     if file is None:
         window.view.set_speed(_FIRST_SAMPLE_SPEED)
         window.show_panel("samples")

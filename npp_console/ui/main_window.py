@@ -94,6 +94,9 @@ class MainWindow(QMainWindow):
         def go_ahead() -> None:
             self.view.open(request)
             self.notice.tell(news)
+            # Once a run is chosen, the list must not hide its alarms.
+            if not self.samples.visibleRegion().isEmpty():
+                self.show_panel("alarms")
 
         self.may_replace(go_ahead)
 

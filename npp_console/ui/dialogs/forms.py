@@ -26,7 +26,6 @@ class FormDialog(QDialog):
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.main_button = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.main_button.setProperty("primary", True)
-        self.main_button.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.column = QVBoxLayout(self)
@@ -34,6 +33,9 @@ class FormDialog(QDialog):
         self.column.addWidget(plain_label(introduction, "muted", wrap=True))
         self.column.addLayout(self.form)
         self.column.addWidget(self.buttons)
+        # Or Enter would cancel, in a dialog whose main button starts out disabled.
+        self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
+        self.main_button.setDefault(True)
 
 
 def choice_box(choices: Iterable[tuple[str, object]]) -> QComboBox:
