@@ -1,6 +1,5 @@
 """From consistency indices to flags. Arrays are time × sensors × runs."""
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +18,8 @@ MOST_SUSPECTS = 4
 """More sensors than this disagreeing at once means that the plant has changed, not the sensors."""
 _UNKNOWN_ALLOWANCE = 1.4
 """Blame fades once the probability of unknown passes 1 − 1 / this."""
+_FEWEST_TO_VOTE = 3
+_AT_LIMIT = 0.001
 _OUTVOTED = 0.05
 """A channel this far from the median of its redundant channels, in span, is wrong in any event."""
 
@@ -30,13 +31,11 @@ class FlagState(NamedTuple):
 
 class FlagStage:
     def __init__(self, design: Design) -> None:
-        channels = Counter(sensor.channel_of for sensor in design.sensors)
-        self._voted = np.array(
-            [
-                [bool(sensor.channel_of) and channels[sensor.channel_of] > 2]
-                for sensor in design.sensors
-            ]
-        )
+        quantities = np.array([sensor.channel_of or sensor.tag for sensor in design.sensors])
+        _, groups, sizes = np.unique(quantities, return_inverse=True, return_counts=True)
+        self._voted = (sizes[groups] >= _FEWEST_TO_VOTE)[:, None]
+        self._channels = np.flatnonzero(self._voted)
+        self._same_quantity = groups[self._channels, None] == groups[self._channels]
         holds = np.array([RAISE_SECONDS, CLEAR_SECONDS]) / design.beat
         self._holds = np.maximum(holds, RAISE_BEATS)[:, None, None]
 
@@ -62,5 +61,15 @@ class FlagStage:
         held = lengths >= self._holds
         flags, flagged = np.empty_like(outvoted), state.flagged
         for step in range(len(flags)):
-            flagged = flags[step] = held[step, 0] | (flagged & ~held[step, 1])
+            raised = held[step, 0]
+            if raised[self._channels].any():
+                raised[self._channels] &= self._has_majority(health, step, flagged)
+            flagged = flags[step] = raised | (flagged & ~held[step, 1])
         return consistency, flags, FlagState(flagged, lengths[-1])
+
+    def _has_majority(self, health: Health, step: int, flagged: Bools) -> Bools:
+        """With one channel gone, a second that fails the same way outvotes the sound third."""
+        channels = self._channels
+        at_limit = np.abs(health.reading[step, channels] - 0.5) > 0.5 - _AT_LIMIT
+        is_plain: Bools = at_limit | health.missing[step, channels]
+        return is_plain | ~(self._same_quantity @ flagged[channels])

@@ -19,7 +19,7 @@ from npp_console.plant.spans import Spans
 MOST_LOST = 0.3
 """With more than this share of its inputs missing, the model does not diagnose."""
 _FOREIGN_MARGIN = 0.05
-_FOREIGN_SHARE = 0.12
+_FOREIGN_SHARE = 0.06
 _FEWEST_FOREIGN = 5
 # Long blocks are cut so that the working arrays stay in the processor's cache.
 _VALUES_PER_PIECE = 60_000

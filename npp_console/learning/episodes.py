@@ -87,8 +87,8 @@ class Instruments:
         credit = story.credit.copy()
         self._lose_values(shares, credit)
         lost = np.isnan(shares)
-        # Sensor health is learned on what the model knows; the rest is the classifier's to notice.
-        untaught = story.credit[:, -1:] > 0
+        # Sensor health is learned on real physics alone; the rest is the classifier's to notice.
+        untaught = (story.credit[:, -1:] > 0) & story.made_up
         unsure = lost | untaught
         failed[unsure] = UNSURE
         truth = np.where(untaught | lost.all(axis=1, keepdims=True), np.nan, story.truth)

@@ -91,7 +91,7 @@ class Inventor:
             likeness = np.interp(np.maximum.accumulate(differing), (2, _FEWEST_VISIBLE), (1, 0))
             credit = np.maximum(credit, answers * likeness[:, None], dtype=np.float32)
         credit[0 if recipe == "another plant" else lead :, -1] = 1
-        return Story(truth, truth, credit, np.full(len(truth), -1), lead, None)
+        return Story(truth, truth, credit, np.full(len(truth), -1), lead, None, made_up=True)
 
     def _some_sensors(self, share: float) -> Bools:
         groups = self._groupings[self._rng.integers(len(self._groupings))]

@@ -17,7 +17,7 @@ _STEADY_SHARE = 0.08
 _LEAD_SECONDS = (30.0, 420.0)
 _LONG_LEAD_SECONDS = 4000.0
 _AFTER_SECONDS = (400.0, 1100.0)
-_PART_CREDIT = 0.2
+_PART_CREDIT = 0.12
 """Naming one of two events that come together earns this share of the credit for unknown."""
 
 
@@ -31,7 +31,8 @@ class Story:
     """For each beat, the index of the event's location, or -1."""
     onset: int
     source: int | None
-    """Which recording this retells; None if it was made up."""
+    """Which recording this retells, if any."""
+    made_up: bool = False
 
 
 class Storyteller:

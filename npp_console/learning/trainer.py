@@ -37,8 +37,8 @@ from npp_console.plant.arrays import Bools, Floats
 
 StateT = TypeVar("StateT", HealthState, FeatureState, DecayState)
 
-_WATCHED_SIGNALS = 6
-"""For each lane, how many signals the monitor learns from."""
+_FEWEST_WATCHED, _SHARE_WATCHED = 6, 0.08
+"""Of each lane's signals, how many the monitor learns from."""
 _BATCHES_FOR_PCA = 12
 _ESTIMATOR_EVENT_WEIGHT = 0.7
 """Knowing the event helps the estimator, so it is asked for that too."""
@@ -167,11 +167,12 @@ class Trainer:
 
     def _monitor_loss(self, batch: Episode, health: Health, hints: Tensor) -> Tensor:
         """Most signals are plainly sound, so a sample is drawn by error, and weighted back."""
-        steps, _, lanes = batch.failed.shape
+        steps, sensors, lanes = batch.failed.shape
+        watched = lanes * max(_FEWEST_WATCHED, _SHARE_WATCHED * sensors)
         targets = np.stack([batch.failed, batch.wrong], axis=1)
         errors = np.abs(1 - np.stack([health.consistency, health.trust], axis=1) - targets)
         interest = np.sqrt((errors * (targets >= 0)).sum(axis=1).mean(axis=0).ravel()) + 0.02
-        chances = np.minimum(interest * _WATCHED_SIGNALS * lanes / interest.sum(), 1)
+        chances = np.minimum(interest * watched / interest.sum(), 1)
         signals = np.flatnonzero(self._rng.random(len(chances)) < chances)
         targets = targets.reshape(steps, MONITOR_OUTPUTS, -1)[..., signals]
         each = losses.target_loss(
