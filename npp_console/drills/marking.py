@@ -87,11 +87,8 @@ def read_class(folder: Path) -> ClassResults:
         raise InputError(f"{folder} is not a folder.")
     found: dict[str, tuple[Path, Attempt]] = {}
     problems = []
-    for path in sorted(
-        folder.rglob(
-            f"*{HAND_IN_SUFFIX}",
-        )
-    ):
+    # Hidden files are macOS's companions on a memory stick, or a hand-in still being written.
+    for path in sorted(folder.rglob(f"[!.]*{HAND_IN_SUFFIX}")):
         try:
             attempt = read_hand_in(path)
             with about(path.name):

@@ -23,6 +23,10 @@ _TABLE = """
         id INTEGER PRIMARY KEY, state TEXT NOT NULL, trainee TEXT NOT NULL, attempt BLOB NOT NULL
     )
 """
+_SAVE = """
+    INSERT INTO record VALUES (1, :state, :trainee, :attempt)
+    ON CONFLICT (id) DO UPDATE SET state = :state, attempt = :attempt WHERE state != 'finished'
+"""
 # Long enough to outwait another console that is only listing the records.
 _SECONDS_TO_WAIT_FOR_LOCK = 1.0
 
@@ -36,7 +40,7 @@ class WeakEvent:
 
 
 class RecordFile:
-    """An attempt's record, locked from the first save until it is closed."""
+    """An attempt's record, locked from the first save until it is closed. Finished is final."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -53,8 +57,7 @@ class RecordFile:
             with self._database:
                 self._database.execute(_TABLE)
                 self._database.execute(
-                    "REPLACE INTO record VALUES (1, ?, ?, ?)",
-                    (state, attempt.trainee, seal(attempt)),
+                    _SAVE, {"state": state, "trainee": attempt.trainee, "attempt": seal(attempt)}
                 )
         except (sqlite3.Error, OSError) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
@@ -80,6 +83,13 @@ class Records:
     def file_of(self, attempt: Attempt) -> RecordFile:
         return RecordFile(self.folder / f"{attempt.id}.sqlite")
 
+    def latest(self, attempt: Attempt) -> Attempt:
+        """Another console may have played on since this one listed the attempt."""
+        for _, _, data in self._rows(self.file_of(attempt).path.name):
+            with suppress(InputError):
+                return unseal(data, Attempt)
+        return attempt
+
     def attempts(self, trainee: str | None = None) -> list[Attempt]:
         """The finished ones, newest first."""
         return self._read("finished", trainee)
@@ -95,7 +105,7 @@ class Records:
     def abandon(self, attempt: Attempt) -> None:
         """Stop offering to resume it. The record stays."""
         with closing(self.file_of(attempt)) as file:
-            file.save(attempt, "abandoned")
+            file.save(self.latest(attempt), "abandoned")
 
     def weak_events(self, trainee: str) -> list[WeakEvent]:
         """The events that the trainee has failed drills on, the most often failed first."""
@@ -122,10 +132,10 @@ class Records:
                     attempts.append(unseal(data, Attempt))
         return sorted(attempts, key=lambda attempt: attempt.started.timestamp(), reverse=True)
 
-    def _rows(self) -> list[tuple[str, str, bytes]]:
+    def _rows(self, pattern: str = "*.sqlite") -> list[tuple[str, str, bytes]]:
         """Records that are locked or damaged are passed over, and left as they are."""
         rows = []
-        for path in sorted(self.folder.glob("*.sqlite"), reverse=True):
+        for path in sorted(self.folder.glob(pattern), reverse=True):
             with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=0)) as database:
                 rows += database.execute("SELECT state, trainee, attempt FROM record").fetchall()
         return rows

@@ -37,6 +37,7 @@ def source_info(attempt: Attempt, played: Played) -> SourceInfo:
 
 class DrillSession(Session):
     def __init__(self, attempt: Attempt, records: Records) -> None:
+        attempt = records.latest(attempt)
         if attempt.finished:
             raise InputError("This attempt is finished: open its debrief, or start another.")
         assignment = attempt.assignment
@@ -130,6 +131,5 @@ class DrillSession(Session):
         self._file.close()
 
     def _check_declaration(self, declared: Declare) -> None:
-        assert self.info.folder is not None
         if unknown := [tag for tag in declared.distrusted if tag not in self.info.column]:
             raise InputError(f"No sensor is tagged {unknown[0]}.")

@@ -130,6 +130,21 @@ def test_two_consoles_at_once_keep_both_records(quick):
     assert not records.weak_events("Ana")
 
 
+def test_a_stale_offer_to_resume_loses_nothing_that_another_console_did(quick):
+    with start(quick, "Ana") as session:
+        session.advance_to(6)
+    (offered,) = Records().unfinished()
+    with closing(PlayDrill(offered).open()) as elsewhere:
+        elsewhere.advance_to(12)
+    with closing(PlayDrill(offered).open()) as resumed:
+        assert resumed.history.time[-1] == 12
+        scored = FinishDrill().prepare(resumed)().attempt
+    with pytest.raises(InputError, match="is finished"):
+        PlayDrill(offered).open()
+    Records().abandon(offered)
+    assert Records().attempts("Ana") == [scored]
+
+
 def test_a_full_disk_is_told_once_and_loses_nothing(quick, finished):
     with start(quick) as session:
         play_well(session)
@@ -151,6 +166,7 @@ def test_a_class_is_scored_afresh_and_names_stay_text(finished, tmp_path):
         hand_in(attempt, tmp_path / hand_in_name(attempt))
     hand_in(attempt, tmp_path / "copy.nppsession")
     (tmp_path / "cut.nppsession").write_bytes((tmp_path / "copy.nppsession").read_bytes()[:200])
+    (tmp_path / "._copy.nppsession").write_bytes(b"\0\5\26\7")
     results = read_class(tmp_path)
     write_class_csv(results, tmp_path / "class.csv")
     with (tmp_path / "class.csv").open(encoding="utf-8-sig") as file:
