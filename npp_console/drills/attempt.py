@@ -146,7 +146,8 @@ def _read_samples(drill: Drill, beside: Path) -> tuple[Samples | None, PlantFold
     if run.time[-1] < recording.duration:
         raise InputError(f"recording: duration: {recording.file} ends at {run.time[-1]:g} s.")
     values = run.columns(plant.tags)[run.time <= recording.duration].astype("<f4")
-    is_built_in = named is None or named in built_in_ids()
+    # With no plant named, a remembered mapping may still have chosen one of the user's own.
+    is_built_in = plant.id in built_in_ids() and load_plant(plant.id).path == opened.folder.path
     where = plant.id if is_built_in else str(opened.folder.path.resolve())
     samples = Samples(plant=where, step=plant.step, tags=plant.tags, values=values.tobytes())
     return samples, opened.folder
