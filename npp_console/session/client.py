@@ -14,6 +14,8 @@ from npp_console.session.requests import Export, Job, Request
 
 STALL_SECONDS = 5.0
 _SECONDS_PER_POLL = 0.008
+_SECONDS_TO_CLOSE = 2.0
+_SECONDS_TO_FINISH_EXPORTS = 120.0
 # A simulation that cannot keep up slows down, rather than owe the playhead ever more.
 _WALL_SECONDS_AHEAD = 0.25
 _STALE_FEEDS = {
@@ -69,7 +71,7 @@ class SessionClient:
 
     def open(self, request: Request) -> None:
         if not self._link.process.is_alive() or self._stalled:
-            self._link.close(wait=False)
+            self._link.close(0)
             self._start_worker()
             self._failure = self._failure or "The diagnosis stopped responding."
         self.opening = request
@@ -125,6 +127,7 @@ class SessionClient:
 
     def export(self, path: Path, until: float | None = None, units: UnitSystem = "SI") -> None:
         """Write .csv, .h5 or an .html report, replacing `path`; `Exported` says when it is done."""
+        self._exports += 1
         self.ask(Export(path, until, units))
 
     def ask(self, job: Job) -> None:
@@ -163,11 +166,15 @@ class SessionClient:
         return notices
 
     def close(self) -> None:
-        self._link.close(wait=self.opening is None and not self._stalled)
+        """A file that is being exported is written to its end first."""
+        if self._exports:
+            self._link.close(_SECONDS_TO_FINISH_EXPORTS)
+        else:
+            self._link.close(_SECONDS_TO_CLOSE if self.opening is None and not self._stalled else 0)
 
     def _start_worker(self) -> None:
         self._link = WorkerLink()
-        self._sessions = self._syncs = self._synced = self._rewrites = 0
+        self._sessions = self._syncs = self._synced = self._rewrites = self._exports = 0
         self._asked_for = 0.0
         self._last_heard = time.monotonic()
 
@@ -234,7 +241,10 @@ class SessionClient:
                 if reply.step <= self.step:
                     self.explained = reply
             case messages.Done(job=Export(path=path)):
+                self._exports -= 1
                 return messages.Exported(path)
+            case messages.Problem(job=Export()):
+                self._exports -= 1
             case messages.Opened():
                 self._begin(reply)
             case messages.OpenFailed() if reply.request == self.opening:

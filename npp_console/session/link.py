@@ -9,8 +9,6 @@ from multiprocessing.connection import Connection
 
 from npp_console.session.messages import Order, Problem, Reply
 
-_SECONDS_TO_FINISH = 2.0
-
 
 def _serve(connection: Connection) -> None:
     from npp_console.session.worker import Worker
@@ -38,9 +36,9 @@ class WorkerLink:
         """`session` counts the sessions opened, so that a late order misses the next one."""
         self._orders.put((session, order))
 
-    def close(self, wait: bool = True) -> None:
+    def close(self, seconds_to_finish: float) -> None:
         self._orders.put(None)
-        self.process.join(_SECONDS_TO_FINISH if wait else 0)
+        self.process.join(seconds_to_finish)
         self.process.kill()
         self.process.join()
         for thread in self._threads:

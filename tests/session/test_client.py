@@ -129,3 +129,12 @@ def test_the_window_side_imports_nothing_heavy():
     code = "import sys, npp_console.session.client; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"torch", "polars", "h5py", "scipy", "jinja2", "PySide6"} & set(loaded)
+
+
+def test_closing_lets_an_export_finish(steady_table, tmp_path, monkeypatch):
+    monkeypatch.setattr(client_module, "_SECONDS_TO_CLOSE", 0)
+    client = client_module.SessionClient()
+    opened(client, steady_table)
+    client.export(tmp_path / "last.html")
+    client.close()
+    assert (tmp_path / "last.html").read_text(encoding="utf-8").rstrip().endswith("</html>")
