@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from npp_console.guidance.results import GuidanceResults
 
 # Playheads are sums of floats, and must not fall just short of a step.
-_TIME_TOLERANCE = 1e-6
+TIME_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class History:
 
     def step_at(self, seconds: float) -> int:
         """The last stored step at or before `seconds`."""
-        return max(int(np.searchsorted(self.time, seconds + _TIME_TOLERANCE)) - 1, 0)
+        return max(int(np.searchsorted(self.time, seconds + TIME_TOLERANCE)) - 1, 0)
 
     @property
     def steps(self) -> Steps:

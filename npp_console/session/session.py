@@ -25,7 +25,7 @@ from npp_console.session.commands import (
     SetNoise,
     TakeHint,
 )
-from npp_console.session.history import Chunk, History, Present
+from npp_console.session.history import TIME_TOLERANCE, Chunk, History, Present
 from npp_console.session.sources import Source
 from npp_console.session.steps import Steps
 
@@ -74,7 +74,7 @@ class Session:
         self._compute(wanted, keep=len(self.history))
 
     def advance_to(self, seconds: float) -> None:
-        self.advance(int(seconds / self.info.step) + 1 - len(self.history))
+        self.advance(int((seconds + TIME_TOLERANCE) / self.info.step) + 1 - len(self.history))
 
     def submit(self, command: Schema, step: int | None = None, by: Role = "operator") -> None:
         """Give a command at the newest step or, in a recording, at `step`."""
