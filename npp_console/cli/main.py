@@ -75,7 +75,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows cannot carry every letter of a file's or a sensor's name.
         sys.stdout.reconfigure(errors="replace")
+    # Windows leaves *.csv for the program to expand, and Typer does that only to sys.argv.
+    sys.argv[1:] = _with_default_command(sys.argv[1:])
     try:
-        app(args=_with_default_command(sys.argv[1:]), prog_name="npp-console")
+        app(prog_name="npp-console")
     except InputError as error:
         sys.exit(f"npp-console: {error}")
