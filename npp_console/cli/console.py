@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from npp_console.cli.options import PlantOption
+from npp_console.cli.terminal import warn
 from npp_console.plant.errors import InputError
 
 _SAMPLE = "recordings/tube_rupture.h5"
@@ -40,7 +41,6 @@ def open_console(
 
 def _diagnose_instead(file: Path | None, plant: str | None) -> None:
     from npp_console.cli.diagnose import diagnose
-    from npp_console.cli.terminal import warn
     from npp_console.drills.drill import is_drill_file
     from npp_console.plant.shipped import shipped_folder
 
@@ -48,4 +48,4 @@ def _diagnose_instead(file: Path | None, plant: str | None) -> None:
         raise InputError("There is no display, and a drill needs the window.")
     subject = f"the sample {_SAMPLE}" if file is None else file
     warn(f"There is no display, so the window cannot open. Diagnosing {subject} here instead.")
-    diagnose([str(file or shipped_folder("sample_runs") / _SAMPLE)], plant)
+    diagnose(files=[str(file or shipped_folder("sample_runs") / _SAMPLE)], plant=plant)

@@ -2,22 +2,20 @@
 
 import json
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from npp_console.cli.options import PlantOption
-from npp_console.cli.table_options import (
-    DatesOption,
-    DecimalOption,
-    DuplicatesOption,
-    SheetOption,
-    TimeOption,
-    TimeScaleOption,
-)
+from npp_console.cli.table_options import reads_tables
+from npp_console.cli.terminal import warn
 from npp_console.plant.errors import InputError
 
+if TYPE_CHECKING:
+    from npp_console.plant.layout import TableLayout
 
+
+@reads_tables()
 def diagnose(
     files: Annotated[list[str], typer.Argument(metavar="FILE", help="Recordings or scenarios.")],
     plant: PlantOption = None,
@@ -25,29 +23,16 @@ def diagnose(
     trace: Annotated[
         bool, typer.Option("--trace", help="With --json: the results of every step too.")
     ] = False,
-    time: TimeOption = None,
-    time_scale: TimeScaleOption = None,
-    dates: DatesOption = None,
-    decimal: DecimalOption = None,
-    duplicates: DuplicatesOption = None,
-    sheet: SheetOption = None,
+    *,
+    layout: "TableLayout",
 ) -> None:
     """Name each file's event, its procedures and any failed sensors."""
     if trace and not as_json:
         raise InputError("--trace needs --json.")
 
-    from npp_console.cli.terminal import print_diagnosis, warn
-    from npp_console.plant.layout import TableLayout
+    from npp_console.cli.printout import print_diagnosis
     from npp_console.session.batch import diagnose_files
 
-    layout = TableLayout(
-        time=time,
-        time_scale=time_scale,
-        dates=dates,
-        decimal=decimal,
-        duplicates=duplicates,
-        sheet=sheet,
-    )
     failed = False
     for outcome in diagnose_files(files, plant, layout=layout, trace=trace):
         if isinstance(outcome, InputError):

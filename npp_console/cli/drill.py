@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from npp_console.cli.options import ForceOption
+from npp_console.cli.terminal import printable, warn
 from npp_console.plant.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,7 +24,6 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a drill.")] = False,
 ) -> None:
     """Play the model answer, which must pass, and doing nothing, which must fail."""
-    from npp_console.cli.terminal import warn
     from npp_console.drills.marking import check_drills
 
     all_sound = True
@@ -44,8 +44,6 @@ def check(
 
 
 def _print_check(file: str, outcome: "Check") -> None:
-    from npp_console.cli.terminal import printable
-
     lines = [f"{file}: {'sound' if outcome.sound else 'NOT SOUND'}"]
     for who, score in (("Model answer", outcome.model_answer), ("No action", outcome.no_action)):
         lines.append(f"  {who}: {'passed' if score.passed else 'failed'}, {score.points} points")
@@ -81,12 +79,11 @@ def lesson(
     """Pack drills, in order, into one file for a class."""
     from npp_console.drills.attempt import assign
     from npp_console.drills.lessons import LESSON_SUFFIX, Lesson, write_lesson
-    from npp_console.plant.files import refuse_to_overwrite
+    from npp_console.plant.files import check_writable
 
     if output.suffix != LESSON_SUFFIX:
         raise InputError(f"Cannot write {output}: a lesson's name must end in {LESSON_SUFFIX}.")
-    if not force:
-        refuse_to_overwrite(output)
+    check_writable(output, force)
     assignments = tuple(assign(file, adviser, seed) for file in files)
     write_lesson(Lesson(title=output.stem, assignments=assignments), output)
 
@@ -98,13 +95,11 @@ def mark_class(
     force: ForceOption = False,
 ) -> None:
     """Score every handed-in session afresh, and write the class's table."""
-    from npp_console.cli.terminal import warn
     from npp_console.drills.classroom import write_class_csv
     from npp_console.drills.marking import read_class
-    from npp_console.plant.files import refuse_to_overwrite
+    from npp_console.plant.files import check_writable
 
-    if not force:
-        refuse_to_overwrite(output)
+    check_writable(output, force)
     results = read_class(folder)
     write_class_csv(results, output)
     for problem in results.problems:
@@ -122,8 +117,7 @@ def debrief(
     from npp_console.drills.debrief import save_debrief
     from npp_console.drills.lessons import read_hand_in
     from npp_console.drills.review import DebriefSession
-    from npp_console.plant.files import refuse_to_overwrite
+    from npp_console.plant.files import check_writable
 
-    if not force:
-        refuse_to_overwrite(output)
+    check_writable(output, force)
     save_debrief(DebriefSession(read_hand_in(file)).debrief(), output)

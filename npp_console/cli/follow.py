@@ -4,22 +4,21 @@ import json
 from contextlib import closing, suppress
 from pathlib import Path
 from time import sleep
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from npp_console.cli.options import PlantOption
-from npp_console.cli.table_options import (
-    DatesOption,
-    DecimalOption,
-    DuplicatesOption,
-    TimeOption,
-    TimeScaleOption,
-)
+from npp_console.cli.table_options import reads_tables
+from npp_console.cli.terminal import warn
+
+if TYPE_CHECKING:
+    from npp_console.plant.layout import TableLayout
 
 _POLL_SECONDS = 0.1
 
 
+@reads_tables(sheets=False)
 def follow(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A table that is being written.")],
     plant: PlantOption = None,
@@ -32,21 +31,13 @@ def follow(
     until_stale: Annotated[
         bool, typer.Option("--until-stale", help="Exit when the feed stops or freezes.")
     ] = False,
-    time: TimeOption = None,
-    time_scale: TimeScaleOption = None,
-    dates: DatesOption = None,
-    decimal: DecimalOption = None,
-    duplicates: DuplicatesOption = None,
+    *,
+    layout: "TableLayout",
 ) -> None:
     """Diagnose a table while it is written, as lines of JSON, until Ctrl+C."""
-    from npp_console.cli.terminal import warn
-    from npp_console.plant.layout import TableLayout
     from npp_console.session.following import FeedLines
     from npp_console.session.requests import FollowFile
 
-    layout = TableLayout(
-        time=time, time_scale=time_scale, dates=dates, decimal=decimal, duplicates=duplicates
-    )
     feed = FeedLines(FollowFile(file, plant, layout, record))
     with closing(feed), suppress(KeyboardInterrupt):
         while not (until_stale and feed.stale):

@@ -1,16 +1,13 @@
 """`npp-console simulate` and `npp-console dataset`."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from npp_console.cli.options import ForceOption
+from npp_console.cli.terminal import progress_bar, warn
 from npp_console.plant.errors import InputError
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 
 def simulate(
@@ -27,7 +24,7 @@ def simulate(
     force: ForceOption = False,
 ) -> None:
     """Run a scenario on the built-in plant, and write the run."""
-    from npp_console.plant.files import refuse_to_overwrite
+    from npp_console.plant.files import check_writable
     from npp_console.runs.writing import HDF5_SUFFIXES, write_run
     from npp_console.simulator import batch
     from npp_console.simulator.scenario import load_scenario
@@ -35,16 +32,13 @@ def simulate(
     scenario = load_scenario(scenario_file)
     if output.suffix.lower() not in (*HDF5_SUFFIXES, ".csv"):
         raise InputError(f"Cannot write {output}: a run's name must end in .h5 or .csv.")
-    if not output.parent.is_dir():
-        raise InputError(f"Cannot write {output}: there is no folder {output.parent}.")
-    if not force:
-        refuse_to_overwrite(output)
-    with _progress_bar() as bar:
+    check_writable(output, force)
+    with progress_bar() as bar:
         task = bar.add_task("Simulating", total=scenario.duration)
         (run,) = batch.simulate([scenario], lambda done: bar.update(task, completed=done))
     write_run(run, output)
     for note in run.notes:
-        print(f"npp-console: {note}", file=sys.stderr)
+        warn(note)
     print(f"Wrote {output}: {run.time[-1]:g} s of {len(run.tags)} instruments.")
 
 
@@ -101,15 +95,8 @@ def dataset(
         failed_channels=failed_channels,
     )
     count = runs * len(mix.events)
-    with _progress_bar() as bar:
+    with progress_bar() as bar:
         task = bar.add_task("Simulating", total=count)
         for written in write_dataset(output, count, seed, mix, f".{file_format}"):
             bar.update(task, completed=written)
     print(f"Wrote {count} runs and {LABELS_FILE} to {output}.")
-
-
-def _progress_bar() -> "Progress":
-    from rich.console import Console
-    from rich.progress import Progress
-
-    return Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())

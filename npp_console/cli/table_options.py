@@ -1,8 +1,13 @@
 """The options that say how a table is read, for every command that reads one."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
+from typing import Annotated, Literal, TypeAlias
 
 import typer
+
+Command: TypeAlias = Callable[..., None]
 
 _PANEL = "How tables are read"
 
@@ -41,3 +46,37 @@ SheetOption = Annotated[
         "--sheet", metavar="NAME", help="The sheet or database table.", rich_help_panel=_PANEL
     ),
 ]
+
+_OPTIONS = {
+    "time": TimeOption,
+    "time_scale": TimeScaleOption,
+    "dates": DatesOption,
+    "decimal": DecimalOption,
+    "duplicates": DuplicatesOption,
+    "sheet": SheetOption,
+}
+
+
+def reads_tables(*, sheets: bool = True) -> Callable[[Command], Command]:
+    """Offer these options in place of a command's `layout`, which is then made from them."""
+    options = {name: kind for name, kind in _OPTIONS.items() if sheets or name != "sheet"}
+
+    def with_options(command: Command) -> Command:
+        @wraps(command)
+        def run(**arguments: object) -> None:
+            from npp_console.plant.layout import TableLayout
+
+            given = {name: arguments.pop(name, None) for name in options}
+            command(**arguments, layout=TableLayout.model_validate(given))
+
+        own = signature(command)
+        parameters = [one for one in own.parameters.values() if one.name != "layout"] + [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for name, kind in options.items()
+        ]
+        # Typer learns a command's options from these two.
+        vars(run)["__signature__"] = own.replace(parameters=parameters)
+        run.__annotations__ = {one.name: one.annotation for one in parameters}
+        return run
+
+    return with_options

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from npp_console.drills.attempt import Attempt
 from npp_console.drills.score import RULES, Score
-from npp_console.plant.files import replacing
+from npp_console.plant.files import write_text
 from npp_console.session.reports.charts import Chart
 from npp_console.session.reports.rows import Row
 
@@ -34,6 +34,5 @@ def save_debrief(debrief: Debrief, path: Path) -> Path:
     from npp_console.session.reports.pages import render
 
     page = render("npp_console.drills", "debrief.html", debrief=debrief, lanes=LANES, rules=RULES)
-    with replacing(path) as temporary:
-        temporary.write_text(page, encoding="utf-8")
+    write_text(path, page)
     return path

@@ -114,9 +114,22 @@ def decode(data: bytes) -> str:
 def write_toml(path: Path, content: Schema) -> None:
     import tomli_w
 
+    plain = content.model_dump(mode="json", exclude_none=True, by_alias=True)
+    write_text(path, tomli_w.dumps(plain))
+
+
+def write_text(path: Path, text: str) -> None:
     with replacing(path) as temporary:
-        text = tomli_w.dumps(content.model_dump(mode="json", exclude_none=True, by_alias=True))
         temporary.write_text(text, encoding="utf-8")
+
+
+def check_writable(path: Path, overwrite: bool) -> None:
+    """Call it before the work, so that none is lost at the last step."""
+    _require_folder_of(path)
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    if not overwrite:
+        refuse_to_overwrite(path)
 
 
 def refuse_to_overwrite(path: Path) -> None:
@@ -127,8 +140,7 @@ def refuse_to_overwrite(path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary name that becomes `path` on success: a crash never leaves half a file."""
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    _require_folder_of(path)
     temporary = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
     try:
         yield temporary
@@ -138,3 +150,8 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _require_folder_of(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")

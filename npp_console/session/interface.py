@@ -4,7 +4,7 @@ from os import fspath
 from pathlib import Path
 
 from npp_console.plant.errors import InputError
-from npp_console.plant.files import refuse_to_overwrite
+from npp_console.plant.files import check_writable
 from npp_console.plant.layout import TableLayout
 from npp_console.plant.units import UnitSystem
 from npp_console.session.batch import File, diagnose_files
@@ -38,8 +38,7 @@ def export(
 
     A file is diagnosed to its end first; a session is written as far as it has come.
     """
-    if not overwrite:
-        refuse_to_overwrite(Path(to))
+    check_writable(Path(to), overwrite)
     if not isinstance(source, Session):
         source = open_session(source)
         source.advance()
