@@ -10,12 +10,11 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from npp_console.drills.attempt import Attempt
 from npp_console.drills.sealed import seal, unseal
 from npp_console.plant.catalog import load_plant
 from npp_console.plant.errors import InputError
+from npp_console.plant.user_folders import data_folder
 from npp_console.session.wording import event_name
 
 _TABLE = """
@@ -77,8 +76,8 @@ class InUseError(InputError):
 
 
 class Records:
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or user_data_path("npp-console", appauthor=False) / "records"
+    def __init__(self) -> None:
+        self.folder = data_folder() / "records"
 
     def file_of(self, attempt: Attempt) -> RecordFile:
         return RecordFile(self.folder / f"{attempt.id}.sqlite")

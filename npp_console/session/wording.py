@@ -27,10 +27,11 @@ from npp_console.session.history import SourceInfo
 _NOT_EVENTS = {NORMAL: "Normal operation", UNKNOWN: "Unknown event"}
 
 
-def clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
+def clock(seconds: float, minute_digits: int = 1) -> str:
+    minutes, second = divmod(int(abs(seconds)), 60)
     hours, minute = divmod(minutes, 60)
-    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+    start = f"{hours}:{minute:02}" if hours else f"{minute:0{minute_digits}}"
+    return f"{'−' if seconds <= -1 else ''}{start}:{second:02}"
 
 
 def event_name(plant: Plant, diagnosis: str, location: str | None = None) -> str:

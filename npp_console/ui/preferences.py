@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_config_path, user_log_path
 from PySide6.QtCore import QByteArray, QSettings
 
+from npp_console.plant.user_folders import log_folder, settings_folder
+
 HOME_VARIABLE = "NPP_CONSOLE_SETTINGS"
-_APPLICATION = "npp-console"
 _RECENT_FILES = 10
 _RECENT_PLANTS = 6
 
@@ -15,9 +15,9 @@ _RECENT_PLANTS = 6
 class Preferences:
     def __init__(self, folder: Path | None = None) -> None:
         folder = folder or (Path(named) if (named := os.environ.get(HOME_VARIABLE)) else None)
-        settings_folder = folder or user_config_path(_APPLICATION, appauthor=False)
-        self.log_path = (folder or user_log_path(_APPLICATION, appauthor=False)) / "console.log"
-        self._stored = QSettings(str(settings_folder / "console.ini"), QSettings.Format.IniFormat)
+        settings = (folder or settings_folder()) / "console.ini"
+        self.log_path = (folder or log_folder()) / "console.log"
+        self._stored = QSettings(str(settings), QSettings.Format.IniFormat)
 
     def text(self, key: str, default: str = "") -> str:
         return str(self._stored.value(key, default))

@@ -8,6 +8,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton
 
+from npp_console.session import wording
+
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -67,10 +69,8 @@ def _bare_button(text: str, tip: str) -> QToolButton:
 
 
 def clock(seconds: float) -> str:
-    minutes, second = divmod(int(abs(seconds)), 60)
-    hours, minute = divmod(minutes, 60)
-    text = f"{hours}:{minute:02}:{second:02}" if hours else f"{minute:02}:{second:02}"
-    return f"−{text}" if seconds <= -1 else text
+    """Of even width, so that a running clock does not jump."""
+    return wording.clock(seconds, minute_digits=2)
 
 
 @cache

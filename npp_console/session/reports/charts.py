@@ -10,12 +10,12 @@ import numpy as np
 from npp_console.plant.arrays import Floats
 from npp_console.plant.definition import Sensor
 from npp_console.plant.units import UnitSystem, display_unit
+from npp_console.session.ticks import multiples, round_step, time_ticks
 from npp_console.session.wording import clock
 
 WIDTH, HEIGHT = 400, 110
 """Of the area inside the axes."""
-_TIME_SPACINGS = (1, 2, 5, 10, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200, 21600, 86400)
-_MOST_TICKS = 6
+_MOST_GAPS_BETWEEN_TICKS = 5
 _MARGIN = 0.06
 _SMALLEST_SHARE_OF_SPAN = 0.01
 
@@ -70,7 +70,8 @@ def sensor_chart(
     else:
         smallest = _SMALLEST_SHARE_OF_SPAN * (sensor.high - sensor.low) * unit.scale
         low, high = _extent(shown, smallest)
-        ticks = _round_ticks(low, high)
+        spacing = round_step((high - low) / _MOST_GAPS_BETWEEN_TICKS)
+        ticks = [(at, f"{at:,.6g}") for at in multiples(low, high, spacing)]
     return _chart(title, time, shown, marks, (low, high), ticks)
 
 
@@ -79,12 +80,6 @@ def percent_chart(
 ) -> Chart:
     ticks = [(share, f"{share * 100:g} %") for share in (0.0, 0.5, 1.0)]
     return _chart(title, time, series, marks, (-_MARGIN, 1 + _MARGIN), ticks)
-
-
-def time_ticks(duration: float) -> list[float]:
-    fitting = (spacing for spacing in _TIME_SPACINGS if duration / spacing < _MOST_TICKS)
-    spacing = next(fitting, duration / _MOST_TICKS)
-    return [index * spacing for index in range(int(duration / spacing) + 1)]
 
 
 def _chart(
@@ -104,7 +99,10 @@ def _chart(
             Line(one.label, one.style, _path(time * across, (high - one.values) * down))
             for one in series
         ],
-        x_ticks=[(round(at * across, 1), clock(at)) for at in time_ticks(duration)],
+        x_ticks=[
+            (round(at * across, 1), clock(at))
+            for at in time_ticks(0, duration, _MOST_GAPS_BETWEEN_TICKS)
+        ],
         y_ticks=[(round((high - at) * down, 1), text) for at, text in ticks],
         marks=[(round(at * across, 1), text) for at, text in marks],
     )
@@ -115,15 +113,6 @@ def _extent(series: Sequence[Series], smallest: float) -> tuple[float, float]:
     low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
     half = max(high - low, smallest) * (0.5 + _MARGIN)
     return (low + high) / 2 - half, (low + high) / 2 + half
-
-
-def _round_ticks(low: float, high: float) -> list[tuple[float, str]]:
-    decade = 10.0 ** math.floor(math.log10((high - low) / _MOST_TICKS))
-    spacing = next(
-        decade * factor for factor in (1, 2, 5, 10, 20) if (high - low) / decade / factor < 5
-    )
-    multiples = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
-    return [(multiple * spacing, f"{multiple * spacing:,.6g}") for multiple in multiples]
 
 
 def _path(x: Floats, y: Floats) -> str:

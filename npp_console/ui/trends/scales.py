@@ -7,26 +7,13 @@ from typing import Self, TypeVar
 import numpy as np
 
 from npp_console.plant.arrays import Floats
+from npp_console.session.ticks import multiples, round_step, time_ticks
 
-_ROUND_STEPS = (1, 2, 5, 10)
-_CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400, 43200, 86400)
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _HEADROOM = 0.12
 _LEAST_FILL = 0.25
 
 Number = TypeVar("Number", float, Floats)
-
-
-def round_step(least: float) -> float:
-    """The first of 1, 2, 5, 10, 20... that is at least `least`."""
-    decade: float = 10.0 ** math.floor(math.log10(least))
-    return next((decade * step for step in _ROUND_STEPS if decade * step >= least), decade * 10)
-
-
-def multiples(low: float, high: float, step: float) -> list[float]:
-    slack = 1e-9
-    first, last = math.ceil(low / step - slack), math.floor(high / step + slack)
-    return [index * step for index in range(first, last + 1)]
 
 
 @dataclass(frozen=True)
@@ -42,9 +29,7 @@ class TimeAxis:
         return (seconds - self.start) / self.span
 
     def ticks(self, at_most: float) -> list[float]:
-        least = self.span / max(at_most, 1)
-        step = next((step for step in _CLOCK_STEPS if step >= least), round_step(least))
-        return multiples(self.start, self.end, step)
+        return time_ticks(self.start, self.end, at_most)
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from npp_console.session.ticks import time_ticks
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import CENTRE, clock, draw_text, plain_tip, scaled_font, solid_pen
 
-_TICK_SECONDS = (10, 30, 60, 120, 300, 600, 1800, 3600, 14400)
 _LEAST_TICK_PIXELS = 70
 _LEAST_LABEL_PIXELS = 40
 _NEAR_PIXELS = 7
@@ -100,12 +100,11 @@ class Lanes(QWidget):
 
     def _paint_axis(self, painter: QPainter) -> None:
         theme = self._view.theme
-        pixels_a_second = self.point_of(0, 1).x() - self._left
-        roomy = (one for one in _TICK_SECONDS if one * pixels_a_second >= _LEAST_TICK_PIXELS)
+        room = (self.width() - self._left - _RIGHT_MARGIN) / _LEAST_TICK_PIXELS
         if self.highlighted is not None:
             top = self._top + self.highlighted * self._lane_height
             painter.fillRect(QRectF(0, top, self.width(), self._lane_height), theme.accent.wash)
-        for seconds in range(0, int(self._end) + 1, next(roomy, _TICK_SECONDS[-1])):
+        for seconds in time_ticks(0, self._end, room):
             self._paint_rule(painter, seconds, theme.grid)
             box = QRectF(self.point_of(0, seconds).x() - 30, 0, 60, self._top)
             draw_text(painter, box, clock(seconds), theme.muted, CENTRE)
