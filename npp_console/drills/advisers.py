@@ -100,8 +100,7 @@ class WrongAdviser(Analyst):
         self._decoy_index = model.classes.index(self.decoy)
         self._since = 0.0
         if answer.event == NORMAL:
-            source = assignment.drill.scenario or assignment.drill.recording
-            faults = [fault.at for fault in source.sensor_fault] if source else []
+            faults = [fault.at for fault in assignment.drill.source.sensor_fault]
             self._since = (answer.onset or min(faults, default=0.0)) + _SECONDS_TO_FALSE_CALL
 
     def diagnose(self, block: Steps, state: AnalystState) -> tuple[Steps, AnalystState]:

@@ -6,10 +6,13 @@ from typing import Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
+from npp_console.plant.catalog import PlantFolder
 from npp_console.plant.conditions import ConditionText
+from npp_console.plant.definition import Event
 from npp_console.plant.errors import InputError
 from npp_console.plant.files import Schema, read_text, read_toml
 from npp_console.plant.layout import TableLayout
+from npp_console.plant.procedures import load_advice_rules
 from npp_console.plant.shipped import shipped_folder
 from npp_console.runs.faults import SensorFault
 from npp_console.simulator.scenario import Action, Scenario
@@ -124,13 +127,24 @@ class Drill(Schema):
         return self
 
     @property
-    def end(self) -> float:
+    def source(self) -> Scenario | Recording:
         source = self.scenario or self.recording
-        return source.duration if source else 0.0
+        assert source is not None
+        return source
+
+    @property
+    def end(self) -> float:
+        return self.source.duration
 
     @property
     def length(self) -> float:
         return self.end - self.start
+
+
+def procedures_for(event: Event, folder: PlantFolder) -> tuple[str, ...]:
+    """Every procedure that is right at some stage of the event."""
+    first = load_advice_rules(folder).first
+    return tuple(dict.fromkeys([*event.at_power, first, *event.after_trip]))
 
 
 def load_drill(path: Path) -> Drill:

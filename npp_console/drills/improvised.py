@@ -1,9 +1,8 @@
 """Turning a session that an instructor improvised into a drill."""
 
-from npp_console.drills.drill import MOST_RULES, Answer, Drill, Task
+from npp_console.drills.drill import MOST_RULES, Answer, Drill, Task, procedures_for
 from npp_console.plant.controls import AUTO
 from npp_console.plant.errors import InputError
-from npp_console.plant.procedures import load_advice_rules
 from npp_console.session.history import History
 from npp_console.session.wording import Wording
 from npp_console.simulator.commands import Action, Command, FailedSensor, simulated_controls
@@ -37,9 +36,6 @@ def drill_from_session(scenario: Scenario, history: History, title: str, briefin
         raise InputError(f"A model answer takes {MOST_RULES} actions; this has {len(actions)}.")
     label = label_of(fired)
     event = folder.plant.event_by_id.get(label.event)
-    procedures = (
-        [*event.at_power, load_advice_rules(folder).first, *event.after_trip] if event else []
-    )
     faults = [(time, one.tag) for time, one in fired if isinstance(one, FailedSensor)]
     onset = label.start if event else min((time for time, _ in faults), default=0.0)
     final = {action.control: action for action in actions}.values()
@@ -54,7 +50,7 @@ def drill_from_session(scenario: Scenario, history: History, title: str, briefin
         answer=Answer(
             event=label.event,
             location=label.location,
-            procedures=tuple(dict.fromkeys(procedures)),
+            procedures=procedures_for(event, folder) if event else (),
             sensors=tuple(dict.fromkeys(tag for _, tag in faults)),
             within=min(_LONGEST_DIAGNOSIS, max(end - onset, 1.0)),
             action=tuple(actions),

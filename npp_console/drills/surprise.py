@@ -5,9 +5,8 @@ import secrets
 from collections.abc import Sequence
 
 from npp_console.drills.attempt import Assignment
-from npp_console.drills.drill import Answer, Drill
+from npp_console.drills.drill import Answer, Drill, procedures_for
 from npp_console.plant.definition import NORMAL
-from npp_console.plant.procedures import load_advice_rules
 from npp_console.runs.faults import FaultKind
 from npp_console.simulator.commands import FailedSensor, Malfunction, simulated_plant
 from npp_console.simulator.events import EVENTS
@@ -35,12 +34,11 @@ def surprise_me(seed: int | None = None, weak_events: Sequence[str] = ()) -> Ass
     chosen = rng.choice(weak if weak and rng.random() < _WEAK_EVENT_CHANCE else choices)
     onset = rng.randint(*_ONSET_SECONDS)
 
-    malfunctions, procedures, location = [], [], None
+    malfunctions, location = [], None
     if event := plant.event_by_id.get(chosen):
         places = [place for place in event.locations if place in EVENTS[chosen].modes[0].locations]
         location = rng.choice(places) if places else None
         malfunctions.append(Malfunction(event=chosen, location=location, at=onset))
-        procedures = [*event.at_power, load_advice_rules(folder).first, *event.after_trip]
     faults = []
     if chosen == NORMAL or rng.random() < _FAILED_SENSOR_CHANCE:
         faults.append(
@@ -64,7 +62,7 @@ def surprise_me(seed: int | None = None, weak_events: Sequence[str] = ()) -> Ass
         answer=Answer(
             event=chosen,
             location=location,
-            procedures=tuple(dict.fromkeys(procedures)),
+            procedures=procedures_for(event, folder) if event else (),
             sensors=tuple(fault.tag for fault in faults),
             within=_SECONDS_ALLOWED,
         ),

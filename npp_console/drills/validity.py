@@ -15,9 +15,7 @@ LONGEST_ADVISED_SECONDS = 20 * 60
 def check_answer(drill: Drill, folder: PlantFolder) -> None:
     plant, answer = folder.plant, drill.answer
     event = plant.event_by_id.get(answer.event)
-    source = drill.scenario or drill.recording
-    assert source is not None
-    failing = [fault.tag for fault in source.sensor_fault]
+    failing = [fault.tag for fault in drill.source.sensor_fault]
     with about("answer"):
         _require("event", [answer.event], [NORMAL, UNKNOWN, *plant.event_by_id])
         _require("decoy", [answer.decoy], [id for id in plant.event_by_id if id != answer.event])

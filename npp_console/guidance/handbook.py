@@ -25,7 +25,7 @@ from npp_console.guidance.trees import SafetyStatus as SafetyStatus
 from npp_console.guidance.trees import Trees, worst_challenge
 from npp_console.guidance.wording import Wording
 from npp_console.plant.alarms import Alarm
-from npp_console.plant.arrays import Bools
+from npp_console.plant.arrays import last_change
 from npp_console.plant.definition import Plant
 from npp_console.plant.procedures import AdviceRules, Place, Procedure, place_of
 from npp_console.plant.setpoints import Setpoint
@@ -51,6 +51,10 @@ class Advice:
     side: Named | None
     """The instrument-failure procedure, while a controlling channel is flagged."""
     side_tags: tuple[str, ...]
+
+    @property
+    def emergency(self) -> bool:
+        return self.tripped or self.injection or self.required
 
 
 @dataclass(frozen=True)
@@ -220,7 +224,7 @@ class Handbook:
         for index in results.alarms[step].nonzero()[0]:
             alarm, state = self.alarms[index], AlarmState(results.alarms[step, index])
             suspects = self.suspects(alarm, results, step) if use_flags else ()
-            changed = _last_change(standing(results.alarms[: step + 1, index])) * self.plant.step
+            changed = last_change(standing(results.alarms[: step + 1, index])) * self.plant.step
             listed.append(
                 AlarmStatus(alarm, state, changed, self.checks[alarm.when].tags, suspects)
             )
@@ -252,7 +256,7 @@ class Handbook:
         """What tripped the reactor, for as long as it stays tripped."""
         if not results.tripped[step]:
             return None
-        trip = _last_change(results.tripped[: step + 1])
+        trip = last_change(results.tripped[: step + 1])
         if self.signals.first_out:
             causes = self.plant.sensor_by_tag[self.signals.first_out].states
             if 0 < (cause := results.first_out[step]) < len(causes):
@@ -277,10 +281,3 @@ class Handbook:
     ) -> list[LogEntry]:
         """What happened from step `since` to `step`, in order."""
         return log_entries(self, results, since, step, use_flags, units)
-
-
-def _last_change(series: Bools) -> int:
-    """The step from which the series has had its last value."""
-    differs = series[::-1] != series[-1]
-    back = int(differs.argmax())
-    return len(series) - back if differs[back] else 0

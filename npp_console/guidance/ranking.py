@@ -13,10 +13,9 @@ def ranked(
     """Every procedure, likeliest first, and whether its entry conditions call for it now."""
     advice = handbook.advice(results, step)
     advised = [each.id for each in (*advice.procedures, advice.side) if each]
-    emergency = advice.tripped or advice.injection or advice.required
 
     def in_season(entry: EntryStatus) -> bool:
-        return (entry.procedure.family != "abnormal") == emergency
+        return (entry.procedure.family != "abnormal") == advice.emergency
 
     def order(entry: EntryStatus) -> tuple[int, bool, bool, float]:
         id = entry.procedure.id

@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the packages pass around."""
+"""The kinds of array that the packages pass around."""
 
 from typing import Any, TypeAlias
 
@@ -8,3 +8,10 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
+
+
+def last_change(series: Ints | Bools) -> int:
+    """The index from which a series has had its last value."""
+    differs = series[::-1] != series[-1]
+    back = int(differs.argmax())
+    return len(series) - back if differs[back] else 0

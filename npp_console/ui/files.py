@@ -1,5 +1,6 @@
 """Opening and exporting: the File menu's work."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -43,6 +44,8 @@ def ask_for_path(
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if suffix:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        # GTK's dialog asks about the name as typed, before Qt has added the suffix to it.
+        dialog.setOption(QFileDialog.Option.DontUseNativeDialog, sys.platform == "linux")
         dialog.setDefaultSuffix(suffix)
         dialog.selectFile(f"{start.name}.{suffix}")
     else:
@@ -66,8 +69,8 @@ class Files(QObject):
         recent = self._preferences.recent_files()
         return recent[0][0].parent if recent else Path.cwd()
 
-    def ask_to_open(self, plant: str | None = None) -> None:
-        self._ask("Open a run or a scenario", partial(self._window.open, plant=plant))
+    def ask_to_open(self) -> None:
+        self._ask("Open a run or a scenario", self._window.open)
 
     def ask_to_follow(self) -> None:
         self._ask("Follow a table that is being written", partial(self._window.open, follow=True))
@@ -104,7 +107,7 @@ class Files(QObject):
     def export(self, path: Path) -> None:
         """Up to the step on screen, like everything else."""
         if path.suffix.lower() != ".png":
-            self._view.client.export(path, self._view.time, self._view.units.name)
+            self._view.client.export(path, self._view.time, self._view.units.system)
             self._window.notice.tell(f"Writing {path.name}…")
             return
         self._savers.start(partial(self._save_picture, self._window.grab().toImage(), path))

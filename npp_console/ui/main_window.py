@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         self.view = view = ViewModel(client, self)
         theme = THEMES.get(preferences.text("theme"), LIGHT)
         apply_theme(theme)
-        view.set_appearance(theme, Units(preferences.text("units", "si")))
+        view.set_appearance(theme, Units("US" if preferences.text("units") == "US" else "SI"))
         self.plant: str | None = None
         """The plant that the user chose for their tables; None lets each file's columns choose."""
         self.unmatched_handler: Callable[[Path, str], None] | None = None

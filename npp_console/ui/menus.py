@@ -157,7 +157,7 @@ def _viewing(window: "MainWindow") -> list[Action]:
         window.set_appearance(LIGHT if view.theme is DARK else DARK, view.units)
 
     def switch_units() -> None:
-        window.set_appearance(view.theme, Units("si" if view.units.system == "us" else "us"))
+        window.set_appearance(view.theme, Units("SI" if view.units.system == "US" else "US"))
 
     def switch_full_screen() -> None:
         window.showNormal() if window.isFullScreen() else window.showFullScreen()
@@ -165,7 +165,7 @@ def _viewing(window: "MainWindow") -> list[Action]:
     return [
         Action(VIEW, "&Dark theme", switch_theme, "Ctrl+T", checked=lambda: view.theme is DARK),
         Action(
-            VIEW, "&US units", switch_units, "Ctrl+U", checked=lambda: view.units.system == "us"
+            VIEW, "&US units", switch_units, "Ctrl+U", checked=lambda: view.units.system == "US"
         ),
         Action(VIEW, "&Full screen", switch_full_screen, "F11", checked=window.isFullScreen),
         Action(

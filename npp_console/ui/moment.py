@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from npp_console.plant.arrays import Bools, Ints
+from npp_console.plant.arrays import last_change
 from npp_console.plant.definition import DIAGNOSING, NORMAL, UNKNOWN, Event, Plant
 from npp_console.session.commands import Overrule
 from npp_console.ui.theme import Theme, Tone
@@ -63,7 +63,7 @@ def verdict_now(view: ViewModel) -> Verdict | None:
         id=verdict,
         name=f"{name} ({location})" if location else name,
         event=view.plant.event_by_id.get(verdict) if view.plant else None,
-        since=float(history.time[_unchanged_from(results.diagnosis, step)]),
+        since=float(history.time[last_change(results.diagnosis[: step + 1])]),
         confidence=float(results.confidence[step]),
         leading=model.classes[results.probability[step].argmax()],
         blind=bool(results.blind[step]),
@@ -80,13 +80,13 @@ def flags_now(view: ViewModel) -> list[RaisedFlag]:
     columns = np.flatnonzero(flagged[step])
     if not len(columns):
         return []
-    view.client.explain(view.units.name)
+    view.client.explain(view.units.system)
     explained = view.client.explained
     kinds = {flag.tag: flag.kind for flag in explained.flags} if explained else {}
     kinds |= {tag: "called failed" for tag, call in overrules_now(view).items() if call == "failed"}
     flags = []
     for column in columns:
-        tag, first = history.model.tags[column], _unchanged_from(flagged[:, column], step)
+        tag, first = history.model.tags[column], last_change(flagged[: step + 1, column])
         flags.append(RaisedFlag(tag, float(history.time[first]), kinds.get(tag, "flagged")))
     return sorted(flags, key=lambda flag: flag.since)
 
@@ -100,9 +100,3 @@ def overrules_now(view: ViewModel) -> dict[str, str]:
         if isinstance(entry.command, Overrule) and entry.step <= step
     }
     return {tag: call for tag, call in calls.items() if call != "model"}
-
-
-def _unchanged_from(series: Ints | Bools, step: int) -> int:
-    differs = series[step::-1] != series[step]
-    latest = int(differs.argmax())
-    return step - latest + 1 if differs[latest] else 0

@@ -14,15 +14,10 @@ _MOST_DECIMALS = 4
 
 @dataclass(frozen=True)
 class Units:
-    system: str = "si"
-    """Either "si" or "us"."""
-
-    @property
-    def name(self) -> UnitSystem:
-        return "US" if self.system == "us" else "SI"
+    system: UnitSystem = "SI"
 
     def of(self, unit: str) -> DisplayUnit:
-        return display_unit(unit, self.name)
+        return display_unit(unit, self.system)
 
     def label(self, sensor: Sensor) -> str:
         return self.of(sensor.unit).symbol

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout
 
 from npp_console.ui.banner.cards import Card, CardWidget
-from npp_console.ui.banner.wording import Wording
+from npp_console.ui.banner.wording import BannerWording
 from npp_console.ui.moment import flags_now
 from npp_console.ui.panel import Panel
 from npp_console.ui.view_model import ViewModel
@@ -51,7 +51,7 @@ class Banner(Panel):
 
     def redraw(self) -> None:
         assert self.view.history
-        wording, theme = Wording(self.view, self.view.history), self.view.theme
+        wording, theme = BannerWording(self.view, self.view.history), self.view.theme
         self._procedure = wording.procedure()
         self.action.show_card(wording.action(), theme)
         self.safety.show_card(wording.safety(), theme)

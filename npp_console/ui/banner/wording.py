@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _ADVICE = "Recommended procedure"
 
 
-class Wording:
+class BannerWording:
     """The cards for the step on screen."""
 
     def __init__(self, view: ViewModel, history: History) -> None:
@@ -31,7 +31,7 @@ class Wording:
         if handbook and guidance and not (verdict and verdict.foreign):
             self._advice = handbook.advice(guidance, view.step)
             self._challenge = handbook.challenge(
-                guidance, view.step, view.advised, units=view.units.name
+                guidance, view.step, view.advised, units=view.units.system
             )
             if not view.restrictions.hide_adviser and (
                 trip := handbook.time_to_trip(guidance, view.step)
@@ -112,7 +112,7 @@ class Wording:
             return self._adviser_off()
         if advice and advice.procedures:
             now, *later = advice.procedures
-            emergency = advice.tripped or advice.injection or advice.required
+            emergency = advice.emergency
             lead = "Then expect" if emergency else "Also see"
             expected = f"{lead} {later[0].id}  {later[0].title}" if later else ""
             if len(later) > 1:

@@ -2,8 +2,11 @@
 
 import math
 
+from pydantic import ValidationError
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from npp_console.plant.controls import AUTO
+from npp_console.plant.errors import InputError
 from npp_console.simulator.commands import (
     Action,
     Command,
@@ -19,7 +22,6 @@ from npp_console.ui.dialogs.forms import choice_box, fill_choices, number_box
 from npp_console.ui.dialogs.instruments import fault_kind_box, sensor_box
 
 _LONGEST_RAMP = 3600
-_AUTOMATIC = "auto"
 
 
 class CommandFields(QWidget):
@@ -32,6 +34,12 @@ class CommandFields(QWidget):
 
     def command(self, at: float = 0.0, when: str | None = None) -> Command:
         raise NotImplementedError
+
+    def checked_command(self, at: float, when: str | None) -> Command:
+        try:
+            return self.command(at, when)
+        except ValidationError as error:
+            raise InputError(error.errors()[0]["msg"].removeprefix("Value error, ")) from error
 
 
 class MalfunctionFields(CommandFields):
@@ -147,9 +155,17 @@ class ActionFields(CommandFields):
         control = simulated_controls().by_id[self.control.currentData()]
         positions: list[tuple[str, str | None]] = [(one, one) for one in control.positions]
         if control.kind == "controller":
-            positions = [("manual", None), ("automatic", _AUTOMATIC)]
+            positions = [("manual", None), ("automatic", AUTO)]
         fill_choices(self.position, positions)
         self.position.setVisible(bool(positions))
         self.setting.setVisible(control.kind in ("setpoint", "controller"))
         self.setting.setRange(control.low, control.high)
         self.setting.setSuffix(f" {control.unit}")
+
+
+TROUBLES: dict[str, type[CommandFields]] = {
+    "Malfunction": MalfunctionFields,
+    "Sensor fault": SensorFaultFields,
+    "Failed automatic action": FailureFields,
+    "Load change": LoadChangeFields,
+}

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from pydantic import ValidationError
 from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFrame,
@@ -16,26 +15,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from npp_console.plant.errors import InputError
-from npp_console.plant.files import replacing
+from npp_console.plant.errors import InputError, about
+from npp_console.plant.files import write_text
 from npp_console.session.requests import Simulate
 from npp_console.simulator.commands import Command
 from npp_console.simulator.scenario import LONGEST_DURATION, CoreAge, Initial, Scenario
-from npp_console.ui.dialogs import malfunction as fields
 from npp_console.ui.dialogs.forms import FormDialog, choice_box, number_box
+from npp_console.ui.dialogs.malfunction import TROUBLES, ActionFields
 from npp_console.ui.files import ask_for_path
 from npp_console.ui.widgets import plain_label, tool_button
 
 if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
 
-_KINDS: dict[str, type[fields.CommandFields]] = {
-    "Malfunction": fields.MalfunctionFields,
-    "Sensor fault": fields.SensorFaultFields,
-    "Failed automatic action": fields.FailureFields,
-    "Load change": fields.LoadChangeFields,
-    "Operator action": fields.ActionFields,
-}
+_KINDS = {**TROUBLES, "Operator action": ActionFields}
 _NOISES = (("None", 0.0), ("1 %", 0.01), ("3 %", 0.03), ("5 %", 0.05), ("Plant-like", "plant-like"))
 _USUAL_START = 120
 _LARGEST_SEED = 999_999
@@ -63,11 +56,8 @@ class Happening(QFrame):
     def command(self, duration: float) -> Command:
         if self.at.value() >= duration:
             raise InputError(f"{self.kind}: it would come after the run has ended.")
-        try:
-            return self.fields.command(self.at.value(), self.when.text().strip() or None)
-        except ValidationError as error:
-            reason = error.errors()[0]["msg"].removeprefix("Value error, ")
-            raise InputError(f"{self.kind}: {reason}") from error
+        with about(self.kind):
+            return self.fields.checked_command(self.at.value(), self.when.text().strip() or None)
 
 
 class ScenarioDialog(FormDialog):
@@ -119,8 +109,7 @@ class ScenarioDialog(FormDialog):
 
     def save(self, path: Path) -> None:
         if scenario := self.scenario():
-            with replacing(path) as temporary:
-                temporary.write_text(scenario.as_text(), encoding="utf-8")
+            write_text(path, scenario.as_text())
             self._window.preferences.remember_file(path, None)
             self.status.setText(f"Saved {path}")
 

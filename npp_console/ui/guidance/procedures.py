@@ -105,7 +105,7 @@ class ProcedurePanel(Panel):
         if not sight.advised:
             return {}
         advice = sight.handbook.advice(sight.results, sight.step)
-        later = "Expect" if advice.tripped or advice.injection or advice.required else "Also"
+        later = "Expect" if advice.emergency else "Also"
         standings = {each.id: later for each in advice.procedures}
         standings |= {each.id: "Now" for each in advice.procedures[:1]}
         return standings | ({advice.side.id: "Also"} if advice.side else {})

@@ -44,7 +44,7 @@ def sight_of(view: ViewModel) -> Sight | None:
     if history is None or history.handbook is None or history.guidance is None:
         return None
     advised = not view.restrictions.hide_adviser
-    return Sight(history.handbook, history.guidance, view.step, advised, view.units.name)
+    return Sight(history.handbook, history.guidance, view.step, advised, view.units.system)
 
 
 def priority_tone(theme: Theme, priority: int) -> Tone:

@@ -74,7 +74,7 @@ class WhyPanel(Panel):
 
     def redraw(self) -> None:
         view, verdict = self.view, verdict_now(self.view)
-        view.client.explain(view.units.name)
+        view.client.explain(view.units.system)
         explanation = view.client.explained.explanation if view.client.explained else None
         heading, lines = self._words(verdict, explanation)
         self.heading.setText(heading)

@@ -56,10 +56,10 @@ def test_dragging_back_holds_the_axis_until_it_is_dragged_to_the_present():
 
 def test_readings_are_worded_in_either_system():
     pressure = load_plant("pctran").plant.sensor_by_tag["P"]
-    assert Units("si").text(pressure, 155.04) == "155.0 bar"
-    assert Units("us").text(pressure, 155.04) == "2,249 psia"
-    assert Units("us").text(pressure, np.nan) == "—"
-    assert Units("si").difference(pressure, -0.001) == "0.0"
+    assert Units("SI").text(pressure, 155.04) == "155.0 bar"
+    assert Units("US").text(pressure, 155.04) == "2,249 psia"
+    assert Units("US").text(pressure, np.nan) == "—"
+    assert Units("SI").difference(pressure, -0.001) == "0.0"
 
 
 @pytest.mark.parametrize("plant_id", built_in_ids())

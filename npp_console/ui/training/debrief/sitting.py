@@ -46,10 +46,10 @@ class DebriefSitting(Sitting):
         self.view.show_truth, self.view.timeline.span = True, None
         self.view.restrict(Restrictions(lock_faults=True))
         self.view.pause()
-        self.view.client.ask(ReadDebrief(self.view.units.name))
+        self.view.client.ask(ReadDebrief(self.view.units.system))
 
     def save(self, path: Path) -> None:
-        self.view.client.ask(SaveDebrief(path, self.view.units.name))
+        self.view.client.ask(SaveDebrief(path, self.view.units.system))
 
     def hear(self, notice: object) -> None:
         match notice:
@@ -93,9 +93,7 @@ class DebriefSitting(Sitting):
 
     def _failed(self) -> set[str]:
         """The sensors that the drill or the instructor failed, at whatever time."""
-        drill = self.attempt.drill
-        source = drill.scenario or drill.recording
-        assert source
+        source = self.attempt.drill.source
         commands = [*source.sensor_fault, *(entry.command for entry in self.attempt.entries)]
         return {command.tag for command in commands if isinstance(command, SensorFault)}
 

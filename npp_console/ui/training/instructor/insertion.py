@@ -1,23 +1,16 @@
 """Making things go wrong: now, at a time, or on a condition."""
 
-from pydantic import ValidationError
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from npp_console.plant.errors import InputError
 from npp_console.simulator.commands import Command
 from npp_console.simulator.scenario import LONGEST_DURATION
-from npp_console.ui.dialogs import malfunction as fields
 from npp_console.ui.dialogs.forms import choice_box, number_box
+from npp_console.ui.dialogs.malfunction import TROUBLES
 from npp_console.ui.training.parts.layouts import column, push_button, row
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import clock, plain_label
 
-_KINDS: dict[str, type[fields.CommandFields]] = {
-    "Malfunction": fields.MalfunctionFields,
-    "Sensor fault": fields.SensorFaultFields,
-    "Failed automatic action": fields.FailureFields,
-    "Load change": fields.LoadChangeFields,
-}
 _NOW, _AT, _WHEN = "Now", "At a time", "On a condition"
 _USUAL_LEAD_SECONDS = 60
 
@@ -26,9 +19,9 @@ class Insertion(QWidget):
     def __init__(self, view: ViewModel) -> None:
         super().__init__()
         self._view = view
-        self.fields = [editors() for editors in _KINDS.values()]
+        self.fields = [editors() for editors in TROUBLES.values()]
         self.kinds, stack = QTabBar(expanding=False), QStackedWidget()
-        for kind, editors in zip(_KINDS, self.fields, strict=True):
+        for kind, editors in zip(TROUBLES, self.fields, strict=True):
             self.kinds.addTab(kind)
             stack.addWidget(editors)
         stack.setFixedHeight(stack.sizeHint().height())
@@ -71,10 +64,7 @@ class Insertion(QWidget):
             self._check_time(at)
         if trigger == _WHEN and not (when := self.condition.text().strip()):
             raise InputError("Type a condition. The tags are in the list of true values.")
-        try:
-            return self.fields[self.kinds.currentIndex()].command(at, when)
-        except ValidationError as error:
-            raise InputError(error.errors()[0]["msg"].removeprefix("Value error, ")) from error
+        return self.fields[self.kinds.currentIndex()].checked_command(at, when)
 
     def _check_time(self, at: float) -> None:
         history = self._view.history
