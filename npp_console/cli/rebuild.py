@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from npp_console.cli.options import ForceOption
+
 
 def rebuild(
     plant: Annotated[str, typer.Argument(metavar="PLANT", help="The id of a built-in plant.")],
@@ -25,23 +27,18 @@ def rebuild(
     updates: Annotated[
         int | None, typer.Option(min=1, metavar="COUNT", help="By default the recipe's.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace a file that exists.")] = False,
+    force: ForceOption = False,
 ) -> None:
-    """Train a built-in plant's model again, in under half an hour on one core."""
-    from rich.console import Console
-    from rich.progress import Progress
-
+    """Train a built-in plant's model again. It takes 20 to 30 minutes on one core."""
+    from npp_console.cli.terminal import progress_bar
     from npp_console.learning.rebuilding import training_examples
     from npp_console.learning.recipes import read_recipe
     from npp_console.learning.training import fit_model
     from npp_console.plant.catalog import load_plant
     from npp_console.plant.errors import InputError
-    from npp_console.plant.files import not_one_of, refuse_to_overwrite
+    from npp_console.plant.files import check_writable, not_one_of
 
-    if not force:
-        refuse_to_overwrite(output)
-    if not output.parent.is_dir():
-        raise InputError(f"Cannot write {output}: its folder does not exist.")
+    check_writable(output, force)
     folder = load_plant(plant)
     for event in leave_out or ():
         if event not in folder.plant.event_by_id:
@@ -52,7 +49,7 @@ def rebuild(
     }
     recipe = recipe.model_copy(update={"settings": recipe.settings.model_copy(update=given)})
     examples = training_examples(folder, recipe, data, hold_out, leave_out or ())
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    with progress_bar() as bar:
         task = bar.add_task("Preparing runs", total=None)
 
         def show(share: float) -> None:

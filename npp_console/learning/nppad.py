@@ -18,8 +18,6 @@ from npp_console.runs.resampling import resample
 from npp_console.runs.run import Label
 
 FOLDS = 4
-REPORTED_FOLD = 3
-"""The fold behind the published figures. No setting is chosen on it."""
 _BLOCK = 5
 _FEWEST_STEPS = 20
 _PARTED = 0.12
