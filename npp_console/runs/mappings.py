@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from platformdirs import user_config_path
-
 from npp_console.plant.errors import about
 from npp_console.plant.files import Schema, read_toml, write_toml
 from npp_console.plant.layout import TableLayout
+from npp_console.plant.user_folders import settings_folder
 from npp_console.runs.tables.table import folded
 
 
@@ -24,7 +23,7 @@ class ColumnMapping(Schema):
 def mapping_path(headings: Sequence[str]) -> Path:
     names = "\n".join(sorted(map(folded, headings)))
     digest = hashlib.sha256(names.encode()).hexdigest()[:16]
-    return user_config_path("npp-console", appauthor=False) / "mappings" / f"{digest}.toml"
+    return settings_folder() / "mappings" / f"{digest}.toml"
 
 
 def remember_mapping(headings: Sequence[str], mapping: ColumnMapping) -> None:

@@ -1,5 +1,6 @@
 """Matching a table's columns to a plant's sensors."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -17,6 +18,7 @@ from npp_console.runs.tables.table import Column, Table, folded
 LEAST_SHARE = 2 / 3
 """Of a plant's model inputs, the share that a file must have to count as that plant's."""
 _MOST_NAMED = 8
+_BEFORE_UNIT = re.compile(r"[_,/ ]+")
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class Match:
 
 
 def match_columns(columns: Sequence[Column], plant: Plant, layout: TableLayout) -> Match:
+    columns = [_with_trailing_unit(column, plant) for column in columns]
     by_name: dict[str, list[int]] = {}
     for position, column in enumerate(columns):
         for name in {folded(column.heading), folded(column.name)}:
@@ -153,6 +156,20 @@ def distinct_names(columns: Sequence[Column], taken: Sequence[str] = ()) -> list
 def listed(names: Sequence[str], most: int = _MOST_NAMED) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def _with_trailing_unit(column: Column, plant: Plant) -> Column:
+    """`P_psig` and `P, psig` are the sensor P in psig, unless the plant has such a tag."""
+    if column.unit or column.name in plant.sensor_by_tag:
+        return column
+    for gap in _BEFORE_UNIT.finditer(column.name):
+        name, unit = column.name[: gap.start()], column.name[gap.end() :]
+        sensor = plant.sensor_by_tag.get(name) or plant.sensor_by_tag.get(name.upper())
+        # One letter is more often a loop or a channel than a unit.
+        is_unit = is_common_unit(unit) and not (len(unit) == 1 and unit.isalpha())
+        if sensor and sensor.unit and is_unit and column.name.upper() not in plant.sensor_by_tag:
+            return Column(column.heading, name, unit)
+    return column
 
 
 def _conversion(unit: str, sensor: Sensor) -> tuple[float, float] | None:

@@ -35,6 +35,7 @@ RUN_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xls", ".mdb", *HDF5_SUFFIXES, ".sqlit
 _SIGNATURE_BYTES = 32
 _ROWS_TO_JUDGE_TIME = 8
 _STEPS_TO_DIAGNOSE = 3
+_OTHER_TIME_UNITS = {"milliseconds": 0.001, "minutes": 60, "hours": 3600, "days": 86_400}
 _NO_TIME = "no column is named like a time. Name it with --time, and its unit with --time-scale."
 
 ResultT = TypeVar("ResultT")
@@ -184,14 +185,14 @@ def headings_of(table: Table) -> list[str]:
 
 
 def _check_time_unit(run: Run, step: float) -> None:
-    """Rows that are exactly one step apart if counted in minutes or hours are not in seconds."""
-    if len(run.time) < _ROWS_TO_JUDGE_TIME or run.time[1] > step / 2:
+    """Rows that are exactly one step apart if counted in another unit are not in seconds."""
+    if len(run.time) < _ROWS_TO_JUDGE_TIME or run.time[1] == step:
         return
     interval = float(np.median(np.diff(run.time)))
-    for unit, seconds in (("minutes", 60), ("hours", 3600), ("days", 86_400)):
+    for unit, seconds in _OTHER_TIME_UNITS.items():
         if math.isclose(interval * seconds, step, rel_tol=0.03):
             raise LayoutError(
-                f"its rows are {interval:.3g} apart, so its times look like {unit}. Give the "
+                f"its rows are {interval:.5g} apart, so its times look like {unit}. Give the "
                 f"seconds per unit with --time-scale: {seconds} for {unit}, 1 for seconds."
             )
 
@@ -205,6 +206,12 @@ def _time_notes(run: Run, step: float) -> list[str]:
             "If its times are not in seconds, give the seconds per unit with --time-scale."
         ]
     gaps = np.diff(run.time)
+    if len(run.time) >= _ROWS_TO_JUDGE_TIME and gaps.min() > _STEPS_TO_DIAGNOSE * step:
+        return [
+            f"Its rows are {np.median(gaps):g} s apart, and the model expects one every "
+            f"{step:g} s, so it may be late or unsure. If its times are not in seconds, give the "
+            "seconds per unit with --time-scale."
+        ]
     long = np.flatnonzero(gaps > hold_time(step) + step)
     if not len(long):
         return []

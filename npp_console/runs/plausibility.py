@@ -5,7 +5,7 @@ agreement among several instruments counts, since any few of them may have faile
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -20,6 +20,8 @@ _BEYOND_SPAN = 0.25
 _NEAR_NORMAL = 0.15
 _LEAST_IN_ONE_UNIT = 3
 _SHARE_OF_ONE_UNIT = 0.75
+_SHARE_IMPROVED = 0.25
+_TENFOLD = 0.1
 _LEAST_BEYOND_SPAN = 5
 _SHARE_BEYOND_SPAN = 0.25
 
@@ -35,7 +37,8 @@ def check_plausible(run: Run, plant: Plant) -> list[str]:
         raise NoPlantError(
             f"{listed(list(suspected))} look as if in other units than the plant {plant.id} "
             f"expects: {tag} starts at {readings[tag]:g}, which fits {unit} and not "
-            f"{sensors[tag].unit}. Give units in the header, as in '{tag} [{unit}]'."
+            f"{sensors[tag].unit}. Give units in the header, as in '{tag} [{unit}]'. "
+            "If the units are right, it is from another plant."
         )
     beyond = [tag for tag, value in readings.items() if _is_beyond_span(value, sensors[tag])]
     if not beyond:
@@ -79,13 +82,37 @@ def suspected_units(readings: Mapping[str, float], plant: Plant) -> dict[str, st
         if len(odd) < needed:
             continue
         fitting = {
-            other.symbol: sum(fits_in_unit(readings[sensor.tag], other, sensor) for sensor in odd)
+            other: sum(fits_in_unit(readings[sensor.tag], other, sensor) for sensor in odd)
             for other in kindred_units(unit)
         }
-        best = max(fitting, key=fitting.__getitem__, default=None)
-        if best is not None and fitting[best] >= needed:
-            suspected |= {sensor.tag: best for sensor in sensors}
+        for other in sorted(fitting, key=fitting.__getitem__, reverse=True):
+            if fitting[other] >= needed or _explains_better(other, sensors, readings):
+                suspected |= {sensor.tag: other.symbol for sensor in sensors}
+                break
     return suspected
+
+
+def _explains_better(
+    unit: DisplayUnit, sensors: Sequence[Sensor], readings: Mapping[str, float]
+) -> bool:
+    """For a run that starts in an accident, where few readings are usual in any unit."""
+    gains = []
+    for sensor in sensors:
+        value = readings[sensor.tag]
+        converted = (value - unit.offset) / unit.scale
+        if _is_beyond_span(converted, sensor):
+            return False
+        gains.append(_likeliness(converted, sensor) - _likeliness(value, sensor))
+    if unit.scale <= _TENFOLD:
+        # No accident takes every pressure, or every level, to the bottom tenth of its span.
+        return True
+    improved = sum(gain > 0 for gain in gains)
+    return min(gains) >= 0 and improved >= max(_LEAST_IN_ONE_UNIT, _SHARE_IMPROVED * len(sensors))
+
+
+def _likeliness(value: float, sensor: Sensor) -> int:
+    """0 far outside the span, 1 within it, 2 near the usual reading."""
+    return (not _is_beyond_span(value, sensor)) + is_usual(value, sensor)
 
 
 def fits_in_unit(value: float, unit: DisplayUnit, sensor: Sensor) -> bool:

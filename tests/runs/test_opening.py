@@ -84,6 +84,19 @@ def test_other_units_that_are_not_declared_are_refused(table, unit, convert, gue
         open_run(table(in_unit(unit, convert)))
 
 
+@pytest.mark.parametrize("convert", [lambda bar: bar / 10, lambda bar: bar * 14.504 - 14.7])
+def test_other_units_are_refused_in_a_run_that_starts_in_an_accident(table, convert):
+    pressures = {"P": 60, "PSGA": 45, "PSGB": 45, "PRB": 3}
+    open_run(table(NORMAL | pressures))
+    with pytest.raises(NoPlantError, match="other units"):
+        open_run(table(NORMAL | {tag: convert(bar) for tag, bar in pressures.items()}))
+
+
+def test_a_unit_may_follow_the_tag_without_brackets(table):
+    others = {tag: value for tag, value in NORMAL.items() if tag not in ("P", "TAVG")}
+    assert_normal(open_run(table(others | {"P_psig": 2240.64, "tavg deg F": 590, "P_C": 1})).run)
+
+
 def test_another_plant_with_the_same_tags_is_refused(table):
     with pytest.raises(NoPlantError, match="another plant"):
         open_run(table({tag: value * 7 + 1 for tag, value in NORMAL.items()}))
@@ -113,6 +126,15 @@ def test_minutes_that_are_not_declared_are_refused(table):
         open_run(path)
     run = open_run(path, layout=TableLayout(time_scale=60)).run
     assert run.time[-1] == pytest.approx(110, abs=0.01)
+
+
+def test_milliseconds_that_are_not_declared_are_refused_and_slow_rows_are_named(table):
+    path = table(*[NORMAL] * 12)
+    heading, *rows = path.read_text().splitlines()
+    path.write_text("\n".join([heading, *(row.replace(",", "000,", 1) for row in rows)]))
+    with pytest.raises(LayoutError, match="look like milliseconds"):
+        open_run(path)
+    assert "60 s apart" in open_run(path, layout=TableLayout(time_scale=0.006)).run.notes[0]
 
 
 def test_a_proposed_mapping_is_remembered(table):

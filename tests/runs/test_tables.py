@@ -79,6 +79,29 @@ SAME_TABLE = {
     ),
     "past midnight": with_times("23:59:50", "00:00:00", "00:00:10"),
     "minutes and seconds": with_times("00:55.0", "01:05.0", "01:15.0"),
+    **{
+        f"stamps as {form}": with_times(
+            *(
+                (datetime(2024, 3, 31, 23, 59, 50) + timedelta(seconds=t)).strftime(form)
+                for t in TIME
+            )
+        )
+        for form in (
+            "%Y%m%d%H%M%S",
+            "%Y%m%dT%H%M%SZ",
+            "%Y-%m-%d_%H-%M-%S",
+            "%d%b%Y:%H:%M:%S",
+            "%a %b %d %H:%M:%S %Y",
+            "1899-12-31 %H:%M:%S",
+        )
+    },
+    "date as one number": with_times(
+        "20240331,23:59:50", "20240401,00:00:00", "20240401,00:00:10", heading="Date,Time"
+    ),
+    "rounded minutes": with_times(0, 0.17, 0.33, heading="Time [min]"),
+    "rounded days": with_times(*(f"{45365.5 + time / 86400:.5f}" for time in TIME)),
+    "per cent signs": CLEAN.replace("5,", "5%,"),
+    "fortran exponents": CLEAN.replace("155.5", "1.555D+02"),
     "unnamed stamps": with_times("10:00:00", "10:00:10", "10:00:20", heading="When"),
     "date and time": with_times(
         "13.03.2024,23:59:50", "14.03.2024,00:00:00", "14.03.2024,00:00:10", heading="Date,Time"
@@ -128,6 +151,39 @@ def test_a_long_table_holds_a_reading_briefly_and_never_a_bad_one(read):
     assert [by_time[time] for time in (0, 10, 20, 80)] == [[0, -1], [10, 7], [-1, 8], [80, -1]]
 
 
+def test_a_tag_that_is_logged_on_change_stands_until_it_changes(read):
+    moving = "".join(f"P,{time},{time}\n" for time in range(0, 100, 10))
+    run = read("tag,time,value\n" + moving + "A,0,1\nB,0,2\nB,40,3\nC,0,4\nC,70,Bad\n")
+    assert run.columns(["A", "B"]).T.tolist() == [[1] * 10, [2] * 4 + [3] * 6]
+    assert np.isnan(run.columns(["C"])).ravel().tolist() == [False] * 7 + [True] * 3
+    assert "only on change" in run.notes[0]
+
+
+def test_tags_that_stop_in_a_table_with_a_fixed_interval_are_missing(read):
+    steady = "".join(f"P,{time},155\n" for time in range(0, 100, 10))
+    run = read("tag,time,value\n" + steady + "A,0,1\nB,0,2\nC,0,4\n")
+    assert np.isnan(run.columns(["A", "B", "C"])[1:]).all()
+
+
+@pytest.mark.parametrize(
+    ("usual", "last", "rows"),
+    [
+        ("155.25", "15", 30),
+        ("-6.125e-05", "-6.125e-0", 30),
+        ("155.25", "155.5", 31),
+        ("1", "0", 31),
+    ],
+)
+def test_a_last_row_that_is_cut_inside_its_last_number_is_left_out(read, usual, last, rows):
+    run = read("time,P\n" + "".join(f"{time},{usual}\n" for time in range(30)) + f"30,{last}")
+    assert len(run.time) == rows
+    assert run.notes == (("Line 32 is cut short and was left out.",) if rows == 30 else ())
+
+
+def test_ticks_longer_than_a_second_are_not_rounded(read):
+    assert read(with_times(0, 1, 2), time_scale=2.5).time.tolist() == [0, 2.5, 5]
+
+
 AMBIGUOUS = [
     (
         with_times("01/02/2024 23:59:50", "02/02/2024 00:00:00", "02/02/2024 00:00:10"),
@@ -172,6 +228,7 @@ NO_SECONDS = "time,P\n" + "".join(f"3/14/2024 10:{row // 6:02},{row}\n" for row 
         (CLEAN + "30,155,5,310,5\n40,1,2\n", "line 5 has 5 cells"),
         ("time,P,T1,T2\n" + ROWS, "fewer cells"),
         (TWO_RUNS, "two runs"),
+        ("time,P\n" + "".join(f"7,{row}\n" for row in range(30)), "never changes.*--time"),
         (NO_SECONDS, "without their seconds"),
         (with_times(0, 1e6, 2e6), "--time-scale"),
         (bytes(range(256)) * 9, "binary"),

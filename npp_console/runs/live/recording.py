@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_data_path
 
 from npp_console.plant.errors import InputError, about
 from npp_console.plant.files import check_version
+from npp_console.plant.user_folders import data_folder
 from npp_console.runs import limits
 from npp_console.runs.run import Run
 
@@ -62,7 +62,7 @@ class Recording:
 
 def new_recording_path() -> Path:
     """A free name, made of the date and time, in the user's folder of recordings."""
-    folder = user_data_path("npp-console", appauthor=False) / "recordings"
+    folder = data_folder() / "recordings"
     with about(str(folder)):
         folder.mkdir(parents=True, exist_ok=True)
     stem = f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
@@ -73,7 +73,7 @@ def new_recording_path() -> Path:
 def read_recording(path: Path) -> Run:
     # Opened for writing, so that SQLite can roll back an append that a crash cut short.
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True)) as database:
+        with closing(sqlite3.connect(path)) as database:
             return _read(database)
     except (sqlite3.Error, KeyError, ValueError, TypeError) as error:
         raise InputError("this recording is damaged.") from error

@@ -30,6 +30,10 @@ _TIME_NAMES = (
 )
 _SPREADSHEET_DAYS = (30_000, 80_000)
 _FINEST_SECONDS = 0.005
+_MOST_DECIMALS = 9
+_HALF_AND_A_LITTLE = 0.51
+# 20240314100000: far from any count of seconds or milliseconds since 1970.
+_STAMPS_AS_NUMBERS = (1.9e13, 2.1e13)
 # Counted from 1970, today is past 10^9 in seconds: the size of a count gives its unit.
 _UNIX_UNITS = ((1e17, 1e-9), (1e14, 1e-6), (1e11, 1e-3))
 
@@ -92,7 +96,8 @@ def read_seconds(
             "Say which holds the time with --duplicates first or --duplicates last."
         )
     numbers = times.cast(pl.Float64, strict=False)
-    if numbers.null_count() and looks_like_stamps(times):
+    may_be_stamps = numbers.null_count() or numbers.is_between(*_STAMPS_AS_NUMBERS).all()
+    if may_be_stamps and looks_like_stamps(times):
         dates = None if clock.date is None else cells.get_column(str(clock.date))
         return parse_stamps(times, dates, layout)
     plain = mark == "point" and not numbers.null_count()
@@ -103,9 +108,25 @@ def read_seconds(
         return counts
     with np.errstate(over="ignore"):
         scale = layout.time_scale or _seconds_per_count(clock.column, known)
+        if scale > 1 and (whole := _whole_seconds(counts, scale)) is not None:
+            return whole - np.nanmin(whole)
         decimals = 2 if scale == SECONDS_PER_DAY else 6
         seconds: Floats = np.round((counts - known.min()) * scale, decimals)
     return seconds
+
+
+def _whole_seconds(counts: Floats, scale: float) -> Floats | None:
+    """Minutes, hours or days as whole seconds, if that is what they were rounded from.
+
+    Taken as written, 0.17 min would miss the step at 10 s.
+    """
+    whole: Floats = np.round(counts * scale)
+    for decimals in range(_MOST_DECIMALS):
+        if np.array_equal(np.round(counts, decimals), counts, equal_nan=True):
+            resolution = scale / 10**decimals
+            error = np.nanmax(np.abs(whole - counts * scale))
+            return whole if resolution < 1 and error < _HALF_AND_A_LITTLE * resolution else None
+    return None
 
 
 def _seconds_per_count(column: Column, counts: Floats) -> float:

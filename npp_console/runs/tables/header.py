@@ -19,7 +19,9 @@ BLANKS = " "
 _MOST_LINES_ABOVE = 200
 _PROBED_LINES = 5
 _FULL_ROW = 0.7
-_VALUE = re.compile(r"(?!1/[a-z])[-+−]?[.,]?\d[\d\s.,:/+\-eETZ]*([AP]M|UTC)?|.*\d:\d\d:\d\d.*")
+_VALUE = re.compile(
+    r"(?!1/[a-z])[-+−]?[.,]?\d[\d\s.,:/+\-eETZ]*([AP]M|UTC|%|[dD][-+]\d+)?|.*\d:\d\d:\d\d.*"
+)
 _QUOTED = re.compile(rb'"[^"]*"')
 
 

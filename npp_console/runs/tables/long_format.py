@@ -24,6 +24,18 @@ _BAD_QUALITY = r"(?i)bad|fail|timeout|no data|invalid|error|offline"
 _MOST_COLUMNS = 12
 # Tags are logged at their own times, so a reading stands for this many of its usual intervals.
 _HELD_INTERVALS = 1.5
+# A historian that logs on change still repeats a steady value now and then.
+_MOST_REPEATED_SHARE = 0.05
+_LEAST_SELDOM_TAGS = 3
+_ON_CHANGE_NOTE = "Tags seem to be logged only on change, so each value stands until the next."
+
+
+@dataclass(frozen=True)
+class _Log:
+    """One tag's readings, in order of time."""
+
+    times: Floats
+    values: Floats
 
 
 @dataclass(frozen=True)
@@ -71,26 +83,37 @@ def pivot(time: Floats, values: Floats, cells: pl.DataFrame, long: LongColumns) 
     times = np.unique(readings.get_column("time").to_numpy())
     limits.check_shape(len(times), readings.get_column("key").n_unique())
 
-    columns, held = [], []
+    columns, logs = [], []
     for of_tag in readings.partition_by("key", maintain_order=True):
         column = column_headed(of_tag.item(0, "tag"))
         units = sorted(set(of_tag.get_column("unit").unique()) - {""})
         if len(units) > 1:
             raise InputError(f"{column.name} is given in more than one unit: {', '.join(units)}.")
         columns.append(Column(column.heading, column.name, units[0] if units else column.unit))
-        held.append(_held(of_tag, times))
+        own_times, first = np.unique(of_tag.get_column("time").to_numpy(), return_index=True)
+        logs.append(_Log(own_times, of_tag.get_column("value").to_numpy()[first]))
+    on_change = _is_logged_on_change(logs)
     return Run(
         time=times - times[0],
         tags=tuple(column.name for column in columns),
-        values=np.stack(held, axis=1),
+        values=np.stack([_held(log, times, on_change) for log in logs], axis=1),
         units={column.name: column.unit for column in columns if column.unit},
+        notes=(_ON_CHANGE_NOTE,) if on_change else (),
     )
 
 
-def _held(readings: pl.DataFrame, times: Floats) -> Floats:
-    own_times, first = np.unique(readings.get_column("time").to_numpy(), return_index=True)
-    values = readings.get_column("value").to_numpy()[first]
-    newest = np.searchsorted(own_times, times, side="right") - 1
-    hold = _HELD_INTERVALS * np.median(np.diff(own_times)) if len(own_times) > 1 else 0.0
-    is_current = (newest >= 0) & (times - own_times[newest] <= hold)
-    return np.where(is_current, values[newest], np.float32(np.nan))
+def _is_logged_on_change(logs: Sequence[_Log]) -> bool:
+    """Hardly a reading repeats the one before it, and several tags are seldom logged."""
+    counts = np.array([len(log.times) for log in logs])
+    repeats = sum(np.count_nonzero(np.diff(log.values) == 0) for log in logs)
+    seldom = np.count_nonzero(counts * 2 < counts.max())
+    return bool(repeats < _MOST_REPEATED_SHARE * counts.sum() and seldom >= _LEAST_SELDOM_TAGS)
+
+
+def _held(log: _Log, times: Floats, until_next: bool) -> Floats:
+    newest = np.searchsorted(log.times, times, side="right") - 1
+    is_current = newest >= 0
+    if not until_next:
+        hold = _HELD_INTERVALS * np.median(np.diff(log.times)) if len(log.times) > 1 else 0.0
+        is_current &= times - log.times[newest] <= hold
+    return np.where(is_current, log.values[newest], np.float32(np.nan))

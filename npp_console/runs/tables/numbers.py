@@ -17,6 +17,8 @@ _NUMBER = f"^[-+]?(?:{_GROUPED}|{_UNGROUPED})$"
 _WITH_POINT = _NUMBER.replace("G", ",").replace("D", r"\.")
 _WITH_COMMA = _NUMBER.replace("G", r"\.").replace("D", ",")
 _THOUSANDS_GAP = r"[ '’]([0-9]{3})"
+_PER_CENT = r"([0-9]) ?%$"
+_FORTRAN_EXPONENT = r"([0-9])[dD]([-+][0-9]+)$"
 _CELLS_JUDGED = 5000
 _SWITCH_WORDS = {"true": 1.0, "on": 1.0, "false": 0.0, "off": 0.0}
 
@@ -64,4 +66,5 @@ def parse_numbers(cells: pl.Series, mark: DecimalMark) -> Floats:
 
 def _plain(cells: pl.Series) -> pl.Series:
     cells = cells.str.normalize("NFKC").str.strip_chars().str.replace("−", "-", literal=True)
+    cells = cells.str.replace(_PER_CENT, "${1}").str.replace(_FORTRAN_EXPONENT, "${1}e${2}")
     return cells.str.replace_all(_THOUSANDS_GAP, "${1}")

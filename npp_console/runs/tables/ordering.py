@@ -4,6 +4,7 @@ import numpy as np
 
 from npp_console.plant.arrays import Floats
 from npp_console.plant.errors import InputError
+from npp_console.runs.errors import LayoutError
 
 _MOST_CLASHES = 10
 _MINUTE = 60.0
@@ -33,6 +34,10 @@ def in_time_order(time: Floats, values: Floats) -> tuple[Floats, Floats, list[st
             f"its clock passes the same times twice with different values, first at "
             f"{time[clashes[0]] - time[0]:g} s. It may hold two runs, or a change of summer time: "
             "save each run on its own, with times in seconds or UTC."
+        )
+    if len(kept) == 1 and len(clashes) > _MOST_CLASHES:
+        raise LayoutError(
+            "its time never changes. If another column holds the time, name it with --time."
         )
     if len(clashes) > max(len(kept), _MOST_CLASHES) and not ((time - time[0]) % _MINUTE).any():
         raise InputError(

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +13,7 @@ from npp_console.runs import limits
 from npp_console.runs.tables.header import BLANKS, Header, NoRowsError, is_value, split_line
 
 _TIDY_SEPARATOR = "\x1f"
+_ROWS_COMPARED = 20
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,10 @@ def read_rows(data: bytes, header: Header) -> Rows:
     width = len(header.columns)
     lines = int(np.count_nonzero(body == ord("\n"))) + (not data.endswith(b"\n"))
     limits.check_shape(lines, width)
+    if lines > _ROWS_COMPARED and _ends_inside_a_number(data, header.separator):
+        rows = read_rows(data[: data.rindex(b"\n") + 1], header)
+        cut = f"Line {header.lines + lines} is cut short and was left out."
+        return replace(rows, notes=(*rows.notes, cut))
     is_regular = (
         header.separator != BLANKS
         and np.count_nonzero(body == ord(header.separator)) == lines * (width - 1)
@@ -66,6 +71,23 @@ def read_rows(data: bytes, header: Header) -> Rows:
         and data.find(b'"', header.size) < 0
     )
     return Rows(data, header.lines, header.separator, header) if is_regular else _tidy(data, header)
+
+
+def _ends_inside_a_number(data: bytes, separator: str) -> bool:
+    """With no line end, a last cell that lacks much of what those above it have was cut.
+
+    A cut that leaves half the digits and the exponent changes too little to matter.
+    """
+    if data.endswith((b"\n", b"\r")):
+        return False
+    lines = data.rsplit(b"\n", _ROWS_COMPARED + 1)[1:]
+    *above, last = ("".join(split_line(line, separator)[-1:]).lower() for line in lines)
+    if not last or last[0].isalpha() or not all(map(is_value, above)):
+        return False
+    has_exponents = all("e" in cell for cell in above)
+    if has_exponents:
+        return len(last.partition("e")[2]) < min(len(cell.partition("e")[2]) for cell in above)
+    return len(last) * 2 <= min(map(len, above))
 
 
 def _tidy(data: bytes, header: Header) -> Rows:

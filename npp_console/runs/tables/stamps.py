@@ -8,10 +8,22 @@ from npp_console.plant.layout import TableLayout
 from npp_console.runs.errors import LayoutError
 
 SECONDS_PER_DAY = 86_400
+_CELLS_JUDGED = 200
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTH_NUMBERS = {name: str(number) for number, name in enumerate(_MONTHS.split(), start=1)}
 _PART = r"[0-9]{1,4}|(?:" + _MONTHS.replace(" ", "|") + ")[a-z]*"
 _DATE = rf"(?P<a>{_PART})[-/. ]+(?P<b>{_PART})[-/., ]+(?P<c>[0-9]{{1,4}})(?:[t_,. ]|$)"
+# Stamps that leave out their punctuation, and how each reads with it.
+_YEAR_MONTH_DAY = ("((?:19|20)[0-9]{2})", "(0[1-9]|1[0-2])", "([0-3][0-9])")
+_BARE_TIME = r"([0-2][0-9])[-.]?([0-5][0-9])[-.]?([0-5][0-9])([^0-9]|$)"
+_SPELT_OUT = {
+    rf"^\s*{'[-/.]?'.join(_YEAR_MONTH_DAY)}[-t_ ]?{_BARE_TIME}": "$1-$2-$3 $4:$5:$6$7",
+    rf"^\s*{''.join(_YEAR_MONTH_DAY)}([t_ ]|$)": "$1-$2-$3$4",
+    r"^\s*([0-9]{1,2})[-/]?([a-z]{3})[-/]?([0-9]{4}|[0-9]{2})(?:[: ]|$)": "$1-$2-$3 ",
+    r"^\s*[a-z]{3} ([a-z]{3} +[0-9]{1,2}) (.*) ([0-9]{4})\s*$": "$1 $3 $2",
+    # Excel and Access put a time of day that has no date on their day zero.
+    r"^1899-12-3[01] ": "",
+}
 _TIME_OF_DAY = (
     r"(?P<hours>[0-9]+):(?P<minutes>[0-9]{2}(?:[.,][0-9]+)?)"
     r"(?::(?P<seconds>[0-9]{2}(?:[.,][0-9]+)?))?\s*(?P<half>[ap]m)?"
@@ -20,13 +32,14 @@ _TIME_OF_DAY = (
 
 
 def looks_like_stamps(cells: pl.Series) -> bool:
-    return cells.str.contains(rf"[0-9]:[0-9]|^\s*{_DATE}").sum() * 2 > cells.count()
+    stamps = _spelt_out(cells.drop_nulls().gather_every(1 + len(cells) // _CELLS_JUDGED))
+    return stamps.str.contains(rf"[0-9]:[0-9]|^\s*{_DATE}").sum() * 2 > len(stamps)
 
 
 def parse_stamps(times: pl.Series, dates: pl.Series | None, layout: TableLayout) -> Floats:
     """Seconds from the earliest stamp; NaN for a cell that is none."""
-    times = times.str.to_lowercase()
-    dates = times if dates is None else dates.str.to_lowercase()
+    times = _spelt_out(times)
+    dates = times if dates is None else _spelt_out(dates)
     date_parts = dates.str.extract_groups(_DATE).struct.unnest()
     has_dates = date_parts.get_column("a").count() > 0
     seconds = _time_of_day(times, has_dates, layout)
@@ -46,6 +59,13 @@ def parse_stamps(times: pl.Series, dates: pl.Series | None, layout: TableLayout)
             "Say which with --dates day-first or --dates month-first."
         )
     return readings[int(np.argmin(unread))]
+
+
+def _spelt_out(cells: pl.Series) -> pl.Series:
+    cells = cells.str.to_lowercase()
+    for pattern, spelling in _SPELT_OUT.items():
+        cells = cells.str.replace(pattern, spelling)
+    return cells.str.strip_chars()
 
 
 def _time_of_day(times: pl.Series, has_dates: bool, layout: TableLayout) -> Floats:

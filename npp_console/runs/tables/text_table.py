@@ -22,6 +22,7 @@ from npp_console.runs.tables.table import LoadedTable, Table, folded
 
 _MOST_UNTIMED_SHARE = 0.1
 _MOST_FOOTER_ROWS = 5
+_STARTS_AS_A_NUMBER = r"^[^#\[\pL]*\d"
 
 
 class TextTable:
@@ -53,7 +54,7 @@ class TextTable:
             return self
         time, values, words, notes = self._read([long.value], long.described_by)
         run = pivot(time, values[:, 0], words, long)
-        return LoadedTable(replace(run, notes=tuple(notes)), self.time_heading)
+        return LoadedTable(replace(run, notes=(*notes, *run.notes)), self.time_heading)
 
     def read(self, picked: Sequence[int]) -> Run:
         time, values, _, notes = self._read([self._positions[index] for index in picked])
@@ -117,8 +118,8 @@ class TextTable:
         """Status words are plainly missing values; a spoilt number deserves a mention."""
         missing = np.isnan(numbers)
         suspects = np.flatnonzero(missing & ~missing.all(axis=1, keepdims=True))
-        has_digits = text.gather(suspects).str.contains(r"^[^#]*\d").fill_null(False).to_numpy()
-        if not len(garbled := suspects[has_digits]):
+        is_spoilt = text.gather(suspects).str.contains(_STARTS_AS_A_NUMBER).fill_null(False)
+        if not len(garbled := suspects[is_spoilt.to_numpy()]):
             return []
         column = self.header.columns[int(names[garbled[0] // numbers.shape[1]])]
         return [
