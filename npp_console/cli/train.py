@@ -2,19 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from npp_console.cli.table_options import (
-    DatesOption,
-    DecimalOption,
-    DuplicatesOption,
-    SheetOption,
-    TimeOption,
-    TimeScaleOption,
-)
+from npp_console.cli.table_options import reads_tables
+from npp_console.cli.terminal import printable
 from npp_console.plant.errors import InputError
+
+if TYPE_CHECKING:
+    from npp_console.plant.layout import TableLayout
 
 
 class _Terminal:
@@ -33,14 +30,19 @@ class _Terminal:
             print(f"{text:<20}" if self._is_live else text, end=end, file=sys.stderr, flush=True)
 
     def warn(self, text: str) -> None:
-        print(f"Warning: {text}", file=sys.stderr, flush=True)
+        print(f"Warning: {_printable_lines(text)}", file=sys.stderr, flush=True)
 
     def tell(self, text: str) -> None:
         if self._is_live:
             print(" " * len(self._shown), end="\r", file=sys.stderr, flush=True)
-        print(text, flush=True)
+        print(_printable_lines(text), flush=True)
 
 
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
+@reads_tables()
 def train(
     folder: Annotated[
         Path,
@@ -76,28 +78,15 @@ def train(
         Literal["estimate", "decay"] | None,
         typer.Option(help="What replaces a failed sensor: its estimate, or GRU-D's decay."),
     ] = None,
-    time: TimeOption = None,
-    time_scale: TimeScaleOption = None,
-    dates: DatesOption = None,
-    decimal: DecimalOption = None,
-    duplicates: DuplicatesOption = None,
-    sheet: SheetOption = None,
+    *,
+    layout: "TableLayout",
 ) -> None:
     """Draft a plant from your own runs, train its model and score it."""
     from npp_console.learning.own_plant.making import make_plant
     from npp_console.learning.own_plant.request import USUAL_UPDATES, TrainingRequest
-    from npp_console.plant.layout import TableLayout
 
     if retrain and force:
         raise InputError("--retrain keeps plant.toml and --force replaces it. Give only one.")
-    layout = TableLayout(
-        time=time,
-        time_scale=time_scale,
-        dates=dates,
-        decimal=decimal,
-        duplicates=duplicates,
-        sheet=sheet,
-    )
     request = TrainingRequest(
         folder,
         output,

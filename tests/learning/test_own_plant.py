@@ -97,7 +97,7 @@ def test_doubtful_runs_are_named_and_left_out(prepared):
     assert under(warnings, "are duplicates") == ["leak/copy.csv (of leak/2.csv)"]
     assert under(warnings, "look mislabelled") == ["leak/misfiled.csv (like Steam Break)"]
     assert under(warnings, "look empty") == ["leak/dud.csv"]
-    assert under(warnings, "cannot be read") == ["leak/blank.csv: it is empty."]
+    assert under(warnings, "cannot be read") == ["leak/blank.csv: it is empty"]
     assert under(warnings, "near-identical") == ["normal (8)"]
     assert under(warnings, "Too few") == ["rare (2)"]
     training, held_out = (
@@ -106,6 +106,14 @@ def test_doubtful_runs_are_named_and_left_out(prepared):
     assert len(training | held_out) == 26
     assert not held_out & (training | {run.name for run in prepared.scaled})
     assert {name.split("/")[0] for name in held_out} == {"Normal", "leak", "Steam Break"}
+
+
+def test_when_no_run_can_be_read_the_commonest_cause_is_given(tmp_path):
+    for size in (2, 3):
+        write_dump(tmp_path / f"runs/leak/{size}.csv", "leak", size)
+    (tmp_path / "runs/leak/0.csv").touch()
+    with pytest.raises(InputError, match="--time-scale"):
+        prepare(TrainingRequest(tmp_path / "runs", tmp_path / "rig"), lambda share: None)
 
 
 def test_starts_come_from_a_table_or_else_from_the_readings(tmp_path):

@@ -133,9 +133,9 @@ def read_dataset(
         if (size := size + runs[-1].values.size) > MAX_VALUES:
             raise InputError(f"The runs hold more than the limit of {MAX_VALUES:,} values in all.")
     if len(problems) > len(runs):
-        raise InputError(problems[0])
+        raise InputError(_commonest(problems))
     for problem in problems:
-        findings.warn("Left out, as it cannot be read or is empty", [problem])
+        findings.warn("Left out, as it cannot be read or is empty", [problem.removesuffix(".")])
 
     for index, narrow in enumerate(runs):
         absent = len(columns.tags) - narrow.values.shape[1]
@@ -194,19 +194,26 @@ def _labelled(file: RunFile, run: Run, columns: _Columns) -> LabelledRun:
     return LabelledRun(file.name, label, columns.arranged(run), start is not None)
 
 
+def _commonest(problems: Sequence[str]) -> str:
+    """Of messages that start with a file's name, the first with the cause that most share."""
+    causes = [problem.partition(": ")[2] for problem in problems]
+    return problems[causes.index(Counter(causes).most_common(1)[0][0])]
+
+
 def _common_step(files: Sequence[RunFile], read: Callable[[Path], Run]) -> float:
     """A round step in which a new row nearly always comes."""
-    intervals, problem = [], None
+    intervals, problems = [], []
     for file in files[:: math.ceil(len(files) / _RUNS_FOR_STEP)]:
         try:
             time = read(file.path).time
         except InputError as error:
-            problem = problem or error
+            problems.append(str(error))
             continue
         if len(time) >= FEWEST_STEPS:
             intervals.append(np.percentile(np.diff(time), 90, method="lower"))
     if not intervals:
-        raise problem or InputError(f"The runs have fewer than {FEWEST_STEPS} rows each.")
+        too_short = f"The runs have fewer than {FEWEST_STEPS} rows each."
+        raise InputError(_commonest(problems) if problems else too_short)
     interval = max(float(np.median(intervals)), _SHORTEST_STEP)
     if interval < 1:
         return next(step for step in (0.1, 0.2, 0.5, 1.0) if step >= 0.9 * interval)
