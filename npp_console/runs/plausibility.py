@@ -102,7 +102,10 @@ def _explains_better(
         converted = (value - unit.offset) / unit.scale
         if _is_beyond_span(converted, sensor):
             return False
-        gains.append(_likeliness(converted, sensor) - _likeliness(value, sensor))
+        gain = _likeliness(converted, sensor) - _likeliness(value, sensor)
+        # Read as a gauge pressure, any small number is near atmospheric, which shows nothing.
+        is_trivial = fits_in_unit(0, unit, sensor) and not _is_beyond_span(value, sensor)
+        gains.append(min(gain, 0) if is_trivial else gain)
     if unit.scale <= _TENFOLD:
         # No accident takes every pressure, or every level, to the bottom tenth of its span.
         return True

@@ -92,6 +92,13 @@ def test_other_units_are_refused_in_a_run_that_starts_in_an_accident(table, conv
         open_run(table(NORMAL | {tag: convert(bar) for tag, bar in pressures.items()}))
 
 
+def test_pressures_that_have_all_met_in_a_large_break_are_not_taken_for_gauge_ones(table):
+    sensors = load_plant("pwr3").plant.sensors
+    row = {s.tag: s.high / 2 if s.normal is None else s.normal for s in sensors}
+    row |= {sensor.tag: 0.35 for sensor in sensors if sensor.unit == "MPa"}
+    assert open_run(table(row)).folder.plant.id == "pwr3"
+
+
 def test_a_unit_may_follow_the_tag_without_brackets(table):
     others = {tag: value for tag, value in NORMAL.items() if tag not in ("P", "TAVG")}
     assert_normal(open_run(table(others | {"P_psig": 2240.64, "tavg deg F": 590, "P_C": 1})).run)
