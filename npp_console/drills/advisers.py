@@ -50,7 +50,7 @@ class HeldBackAdviser(Analyst):
 
     def apply(self, command: Schema, state: AnalystState) -> AnalystState:
         if commits(command):
-            return _Committed(state.pipeline, state.guidance, state.overrules)
+            return _Committed(state.pipeline, state.guidance, state.overrules, state.recognised)
         return super().apply(command, state)
 
     def diagnose(self, block: Steps, state: AnalystState) -> tuple[Steps, AnalystState]:

@@ -12,16 +12,16 @@ from npp_console.diagnosis.pipeline import Pipeline, State
 from npp_console.diagnosis.results import Results
 from npp_console.guidance.commands import GuidanceCommand
 from npp_console.guidance.guide import GuidanceState, Guide
-from npp_console.guidance.results import Observations
+from npp_console.guidance.results import NONE, Observations
 from npp_console.plant.arrays import Floats, Ints
 from npp_console.plant.catalog import PlantFolder
-from npp_console.plant.definition import DIAGNOSING
+from npp_console.plant.definition import DIAGNOSING, NORMAL
 from npp_console.plant.errors import InputError
 from npp_console.plant.files import Schema
 from npp_console.plant.units import UnitSystem
 from npp_console.session.commands import Overrule
 from npp_console.session.history import ModelNames
-from npp_console.session.steps import Steps
+from npp_console.session.steps import Steps, unrecognised
 
 _OVERRULE_CODES = {"failed": 1, "sound": -1, "model": 0}
 
@@ -31,6 +31,8 @@ class AnalystState:
     pipeline: State | None
     guidance: GuidanceState
     overrules: Ints
+    recognised: bool = False
+    """Some readings so far have looked like this plant's."""
 
 
 def load_model(folder: PlantFolder) -> Model:
@@ -92,9 +94,13 @@ class Analyst:
 
     def advance(self, block: Steps, state: AnalystState) -> tuple[Steps, AnalystState]:
         block, state = self.diagnose(block, state)
-        seen = self.observations(block.readings, block.results)
+        results, recognised = block.results, state.recognised
+        seen = self.observations(block.readings, results, recognised)
         guidance, guidance_state = self.guide.advance(seen, state.guidance)
-        return replace(block, guidance=guidance), replace(state, guidance=guidance_state)
+        if results is not None:
+            recognised = recognised or not unrecognised(results)[-1]
+        block = self.reconciled(replace(block, guidance=guidance), guidance.procedures)
+        return block, replace(state, guidance=guidance_state, recognised=recognised)
 
     def diagnose(self, block: Steps, state: AnalystState) -> tuple[Steps, AnalystState]:
         if self.pipeline is None or state.pipeline is None:
@@ -103,12 +109,27 @@ class Analyst:
         results, pipeline_state = self.pipeline.advance(inputs, state.pipeline, state.overrules)
         return replace(block, results=results[0]), replace(state, pipeline=pipeline_state)
 
-    def observations(self, readings: Floats, results: Results | None) -> Observations:
+    def observations(
+        self, readings: Floats, results: Results | None, recognised: bool = False
+    ) -> Observations:
         own = readings[:, : len(self.folder.plant.sensors)]
         if results is None:
             no_flags = np.zeros((len(own), 0), dtype=bool)
             return Observations(own, no_flags, np.zeros(len(own), dtype=int))
+        if not recognised and results.foreign.any():
+            # Rules read in the wrong units would mislead as surely as the model would.
+            withheld = results.foreign & unrecognised(results)
+            own = np.where(withheld[:, np.newaxis], np.nan, own)
         return Observations(own, results.flagged, results.diagnosis)
+
+    def reconciled(self, block: Steps, procedures: Ints) -> Steps:
+        """Rules see a trip before the model does, and a tripped plant is never called normal."""
+        if block.results is None or self.model is None:
+            return block
+        index, diagnosis = self.model.verdicts.index, block.results.diagnosis
+        lagging = (diagnosis == index(NORMAL)) & (procedures[:, 0] != NONE)
+        diagnosis = np.where(lagging, index(DIAGNOSING), diagnosis)
+        return replace(block, results=replace(block.results, diagnosis=diagnosis))
 
     def explain(self, steps: Steps, step: int, units: UnitSystem = "SI") -> Explanation:
         if self.model is None or steps.results is None:

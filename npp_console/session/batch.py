@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -22,6 +22,9 @@ from npp_console.session.analyst import Analyst, load_model
 from npp_console.session.opening import is_scenario
 from npp_console.session.steps import Steps
 from npp_console.session.summary import Diagnosis, summarise
+
+if TYPE_CHECKING:
+    from npp_console.simulator.scenario import Scenario
 
 File: TypeAlias = str | os.PathLike[str]
 
@@ -41,6 +44,19 @@ class _Loaded:
     notes: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class _Planned:
+    """A scenario, which is simulated together with the others of its group."""
+
+    file: str
+    analyst: Analyst
+    scenario: "Scenario"
+
+    @property
+    def readings(self) -> int:
+        return int(self.scenario.duration + 1) * len(self.analyst.folder.plant.tags)
+
+
 class _Loader:
     def __init__(self, plant: File | None, layout: TableLayout | None) -> None:
         self._layout = layout
@@ -50,41 +66,57 @@ class _Loader:
             self._analyst(self._plant)
 
     def next_group(self, files: Iterator[File]) -> list[_Loaded | InputError]:
-        group: list[_Loaded | InputError] = []
+        group: list[_Loaded | _Planned | InputError] = []
         readings = 0
         for file in map(str, files):
             try:
-                group.append(loaded := self._load(file))
-                readings += loaded.steps.readings.size
+                group.append(one := self._load(file))
+                readings += one.readings if isinstance(one, _Planned) else one.steps.readings.size
             except InputError as error:
                 group.append(_naming(file, error))
             if readings >= _READINGS_PER_GROUP or len(group) >= _FILES_PER_GROUP:
                 break
-        return group
+        simulated = _simulated([one for one in group if isinstance(one, _Planned)])
+        return [simulated[id(one)] if isinstance(one, _Planned) else one for one in group]
 
-    def _load(self, file: str) -> _Loaded:
-        run, folder = self._read(Path(file))
-        analyst = self._analyst(folder)
-        run = resample(run, analyst.step)
-        return _Loaded(file, analyst, Steps(run.time, run.columns(folder.plant.tags)), run.notes)
-
-    def _read(self, path: Path) -> tuple[Run, PlantFolder]:
+    def _load(self, file: str) -> _Loaded | _Planned:
+        path = Path(file)
         if is_scenario(path):
             from npp_console.session.simulated import check_is_simulated
-            from npp_console.simulator.batch import simulate
             from npp_console.simulator.scenario import load_scenario
 
             scenario = load_scenario(path)
             folder = self._plant or load_plant(scenario.plant)
             check_is_simulated(folder)
-            return simulate([scenario])[0], folder
+            return _Planned(file, self._analyst(folder), scenario)
         opened = open_run(path, self._plant, plant_columns_only=True, layout=self._layout)
-        return opened.run, opened.folder
+        return _loaded(file, self._analyst(opened.folder), opened.run)
 
     def _analyst(self, folder: PlantFolder) -> Analyst:
         if folder.path not in self._analysts:
             self._analysts[folder.path] = Analyst(folder, load_model(folder))
         return self._analysts[folder.path]
+
+
+def _loaded(file: str, analyst: Analyst, run: Run) -> _Loaded:
+    run = resample(run, analyst.step)
+    return _Loaded(
+        file, analyst, Steps(run.time, run.columns(analyst.folder.plant.tags)), run.notes
+    )
+
+
+def _simulated(planned: list[_Planned]) -> dict[int, _Loaded]:
+    """By the id of each plan. Many plants take little longer than one, but all run as long."""
+    loaded = {}
+    waiting = sorted(planned, key=lambda plan: plan.readings, reverse=True)
+    while waiting:
+        from npp_console.simulator.batch import simulate
+
+        count = max(_READINGS_PER_GROUP // waiting[0].readings, 1)
+        batch, waiting = waiting[:count], waiting[count:]
+        for plan, run in zip(batch, simulate([plan.scenario for plan in batch]), strict=True):
+            loaded[id(plan)] = _loaded(plan.file, plan.analyst, run)
+    return loaded
 
 
 def diagnose_files(
@@ -162,6 +194,13 @@ def _diagnose(batch: list[_Loaded], trace: bool) -> list[Diagnosis]:
         [analyst.observations(steps.readings, steps.results) for steps in diagnosed]
     )
     return [
-        summarise(run.file, analyst, steps, procedures, run.notes, trace=trace)
+        summarise(
+            run.file,
+            analyst,
+            analyst.reconciled(steps, procedures),
+            procedures,
+            run.notes,
+            trace=trace,
+        )
         for run, steps, procedures in zip(batch, diagnosed, advice, strict=True)
     ]

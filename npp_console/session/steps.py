@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from npp_console.diagnosis.results import Results
-from npp_console.plant.arrays import Floats
+from npp_console.plant.arrays import Bools, Floats
 
 if TYPE_CHECKING:
     from npp_console.guidance.results import GuidanceResults
@@ -27,6 +27,14 @@ def map_arrays(function: Callable[..., NDArray[Any]], tree: Tree, *others: Tree)
         for field in fields(tree)
     }
     return replace(tree, **mapped)
+
+
+def unrecognised(results: Results) -> Bools:
+    """The steps of a run up to which no readings have yet looked like this plant's.
+
+    Readings that leave the model's range later on are an accident's, and the rules still hold.
+    """
+    return np.logical_and.accumulate(results.foreign | results.blind)
 
 
 @dataclass(frozen=True)

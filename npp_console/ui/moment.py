@@ -7,6 +7,7 @@ import numpy as np
 from npp_console.plant.arrays import last_change
 from npp_console.plant.definition import DIAGNOSING, NORMAL, UNKNOWN, Event, Plant
 from npp_console.session.commands import Overrule
+from npp_console.session.steps import unrecognised
 from npp_console.ui.theme import Theme, Tone
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import clock
@@ -25,6 +26,9 @@ class Verdict:
     """The most probable class, which a confirmed event need not be."""
     blind: bool
     foreign: bool
+    """The readings lie outside all that the model knows."""
+    other_plant: bool
+    """They have done so from the start, so the rules are not applied to them either."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,7 @@ def verdict_now(view: ViewModel) -> Verdict | None:
         leading=model.classes[results.probability[step].argmax()],
         blind=bool(results.blind[step]),
         foreign=bool(results.foreign[step]),
+        other_plant=bool(results.foreign[step] and unrecognised(results[: step + 1])[-1]),
     )
 
 

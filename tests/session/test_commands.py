@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from npp_console import diagnose, diagnose_files
+from npp_console import diagnose, diagnose_files, open_session
 from npp_console.cli import desktop
 from npp_console.cli.main import main
 from npp_console.plant.errors import InputError
@@ -78,6 +78,35 @@ def test_missing_values_are_strict_json_and_a_warning(run, steady_table, tmp_pat
     code, out, err = run("diagnose", "--json", "--trace", tmp_path / "gap.csv")
     assert code == 0 and len(strict(out)["trace"]["time"]) == 80
     assert "too many readings were missing" in err
+
+
+def test_a_tripped_plant_is_never_called_normal_and_scenarios_run_together(tmp_path):
+    files = [tmp_path / "trip.toml", tmp_path / "absent.toml", tmp_path / "quiet.toml"]
+    files[0].write_text('duration = 40\n[[malfunction]]\nevent = "Reactor-Trip"\nat = 30')
+    files[2].write_text("duration = 50")
+    tripped, absent, quiet = diagnose_files(files)
+    assert (tripped.duration, quiet.duration, type(absent)) == (40, 50, InputError)
+    assert (tripped.procedures[0], quiet.procedures, quiet.diagnosis) == ("E-0", [], "normal")
+    assert not any(call.procedures for call in tripped.timeline if call.diagnosis == "normal")
+    session = open_session(files[0])
+    session.advance()
+    history = session.history
+    assert history.model.verdicts[history.results.diagnosis[-1]] == tripped.diagnosis
+    assert history.results.diagnosis[history.guidance.tripped].all()
+
+
+@pytest.mark.parametrize("sound_rows", [0, 20])
+def test_rules_are_withheld_only_from_readings_that_never_were_the_plants(
+    steady_table, tmp_path, sound_rows
+):
+    header, *rows = steady_table.read_text().splitlines()
+    zeros = [row.split(",")[0] + ",0" * row.count(",") for row in rows[sound_rows:240]]
+    (tmp_path / "zeros.csv").write_text("\n".join([header, *rows[:sound_rows], *zeros]) + "\n")
+    assert bool(diagnose(tmp_path / "zeros.csv").procedures) == bool(sound_rows)
+    session = open_session(tmp_path / "zeros.csv")
+    session.advance()
+    guidance = session.history.guidance
+    assert guidance.tripped[-1] == guidance.alarms[-1].any() == bool(sound_rows)
 
 
 def test_options_settle_how_a_table_is_read(run, steady_table, tmp_path):

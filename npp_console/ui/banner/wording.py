@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from npp_console.guidance.handbook import Advice, SafetyStatus
 
 _ADVICE = "Recommended procedure"
+_FADED = 0.5
+"""Below this probability, a confirmed event is no longer what the readings show."""
 
 
 class BannerWording:
@@ -21,14 +23,13 @@ class BannerWording:
 
     def __init__(self, view: ViewModel, history: History) -> None:
         self._view, self._history, self._theme = view, history, view.theme
-        self._verdict = verdict = verdict_now(view)
+        self._verdict = verdict_now(view)
         self._stale = view.client.stale
         self._advice: Advice | None = None
         self._challenge: SafetyStatus | None = None
         self._forecast = ""
         handbook, guidance = history.handbook, history.guidance
-        # Rules read in the wrong units would mislead as surely as the model would.
-        if handbook and guidance and not (verdict and verdict.foreign):
+        if handbook and guidance:
             self._advice = handbook.advice(guidance, view.step)
             self._challenge = handbook.challenge(
                 guidance, view.step, view.advised, units=view.units.system
@@ -103,7 +104,7 @@ class BannerWording:
 
     def _live_action(self) -> Card:
         verdict, advice, theme = self._verdict, self._advice, self._theme
-        if verdict and verdict.foreign:
+        if verdict and verdict.other_plant:
             hint = "Check the file's units and columns, or open it as another plant."
             return self._void("No advice", "These are not this plant's readings", hint)
         if self._challenge and self._challenge.governs:
@@ -175,8 +176,12 @@ class BannerWording:
     def _verdict_card(self, verdict: Verdict) -> Card:
         theme, confidence = self._theme, per_cent(verdict.confidence)
         since = clock(verdict.since)
-        if verdict.foreign:
+        if verdict.other_plant:
             return Card("Diagnosis", "Not this plant", ("Nothing is diagnosed",), theme.suspect)
+        if verdict.foreign:
+            earlier = f"Earlier: {verdict.name}" if verdict.event else ""
+            lines = ("Readings are beyond all it was taught", earlier)
+            return Card("Diagnosis", "Cannot diagnose", lines, theme.suspect, True, Symbol.VOID)
         if verdict.blind:
             earlier = f"Earlier: {verdict.name}" if verdict.event else ""
             lines = ("Too many inputs are lost", earlier)
@@ -195,6 +200,9 @@ class BannerWording:
             "Unphysical in this plant: see Why" if verdict.event and verdict.event.caveat else ""
         )
         lines = (f"Confidence {confidence}", caveat)
+        if verdict.confidence < _FADED:
+            change = "Its symptoms have faded" if verdict.leading == NORMAL else "Symptoms changed"
+            lines = ("It stands as the initiating event", caveat or change)
         return Card(f"Diagnosis · confirmed {since}", verdict.name, lines, theme.warning)
 
     def _path_card(self, path: "SafetyStatus") -> Card:

@@ -91,7 +91,8 @@ class WhyPanel(Panel):
         if verdict is None:
             return "Nothing is diagnosed", []
         if verdict.foreign:
-            return "Not this plant", [Line("The readings are far from any that the model knows.")]
+            heading_text = "Not this plant" if verdict.other_plant else "Cannot diagnose"
+            return heading_text, [Line("The readings are far from any that the model knows.")]
         if verdict.blind:
             return "Cannot diagnose", [
                 Line("Too many of the model's inputs are missing or failed.")

@@ -256,11 +256,15 @@ def test_the_banner_says_when_it_cannot_be_believed(window, qtbot, play, tmp_pat
     assert "missing" in [readout.change for strip in strips for readout in strip.readouts]
 
     def rescaled(run):
-        return run.values * np.resize([0.5, 1.6], len(run.tags)).astype(np.float32)
+        # Any further out, or with the pressures too, and the reader would refuse the file.
+        is_pressure = ["Pa" in run.units.get(tag, "") for tag in run.tags]
+        factors = np.where(is_pressure, 1, np.resize([0.7, 1.3], len(run.tags)))
+        return run.values * factors.astype(np.float32)
 
     play(copy_of(RUPTURE, tmp_path / "other.h5", change=rescaled), until=CONFIRMED)
     assert window.banner.diagnosis.card.title == "Not this plant"
     assert window.banner.action.card.caption == "No advice"
+    assert not window.view.history.guidance.alarms.any()
 
     window.view.client._link.process.kill()
     qtbot.waitUntil(lambda: window.banner.action.card.caption.startswith("Stale"))
@@ -268,3 +272,13 @@ def test_the_banner_says_when_it_cannot_be_believed(window, qtbot, play, tmp_pat
     QApplication.activeModalWidget().close()
     play(RUPTURE, until=CONFIRMED)
     assert "Stale" not in window.banner.action.card.caption
+
+
+def test_an_event_whose_symptoms_have_faded_says_so_instead_of_a_confidence(window, play):
+    play(RUPTURE, until=CONFIRMED)
+    results, step = window.view.history.results, window.view.step
+    results.confidence[step] = 0.01
+    results.probability[step] = np.arange(results.probability.shape[1]) == 0
+    window.banner.refresh()
+    lines = window.banner.diagnosis.card.lines
+    assert lines == ("It stands as the initiating event", "Its symptoms have faded")
