@@ -42,8 +42,8 @@ def not_one_of(value: object, allowed: Iterable[str]) -> str:
     """Say that `value` is not allowed, what is, and which of those was probably meant."""
     names = list(allowed)
     listed = ", ".join(names) if len(names) <= _MOST_LISTED else f"the {len(names)} known names"
-    by_folded = {_folded(name): name for name in names}
-    close = difflib.get_close_matches(_folded(str(value)), by_folded, n=1)
+    by_folded = {folded(name): name for name in names}
+    close = difflib.get_close_matches(folded(str(value)), by_folded, n=1)
     guess = f" Did you mean '{by_folded[close[0]]}'?" if close else ""
     return f"{quoted(value)} is not one of {listed}.{guess}"
 
@@ -73,6 +73,8 @@ def describe_problem(problem: ErrorDetails, schema: type[BaseModel]) -> str:
     """One of pydantic's findings, as `malfunction 2: size: should be ...`."""
     kind, place, given = problem["type"], problem["loc"], problem["input"]
     if kind == "extra_forbidden":
+        if len(place) > 1 and place[-1] in schema.model_fields:
+            return _at(place[:-1], f"{place[-1]} belongs at the top, above the first [table].")
         keys = _keys_at(schema, place[:-1])
         return _at(place[:-1], f"the key {not_one_of(place[-1], keys)}")
     if kind == "literal_error" and (allowed := re.findall(r"'([^']*)'", problem["msg"])):
@@ -91,8 +93,8 @@ def in_schema_spelling(content: object, annotation: object) -> object:
         return [in_schema_spelling(item, items) for item in content]
     if isinstance(content, str):
         fixed = [option for option in options if get_origin(option) is Literal]
-        words = {_folded(str(word)): word for option in fixed for word in get_args(option)}
-        return content if str in options else words.get(_folded(content), content)
+        words = {folded(str(word)): word for option in fixed for word in get_args(option)}
+        return content if str in options else words.get(folded(content), content)
     if isinstance(content, dict):
         return _table_in_schema_spelling(content, options)
     return content
@@ -104,7 +106,7 @@ def _table_in_schema_spelling(table: Mapping[str, object], options: list[object]
     respelled: dict[str, object] = {}
     for key, value in table.items():
         if key not in fields and not entries:
-            alike = (name for name in fields if _folded(name) == _folded(key))
+            alike = (name for name in fields if folded(name) == folded(key))
             key = next((name for name in alike if name not in {*table, *respelled}), key)
         respelled[key] = in_schema_spelling(value, fields.get(key, entries))
     return respelled
@@ -148,5 +150,5 @@ def _at(place: Sequence[int | str], sentence: str) -> str:
     return f"{path}: {sentence}".removeprefix(": ")
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())

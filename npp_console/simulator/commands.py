@@ -10,6 +10,7 @@ from npp_console.plant.catalog import PlantFolder, load_plant
 from npp_console.plant.conditions import ConditionText, names_in
 from npp_console.plant.controls import Controls, ControlValue, load_controls
 from npp_console.plant.files import Schema, not_one_of
+from npp_console.plant.typed_input import folded
 from npp_console.runs.faults import SensorFault
 from npp_console.simulator.events import EVENTS, FAILURES, Mode
 from npp_console.simulator.hidden import HIDDEN_NAMES
@@ -34,12 +35,12 @@ def condition_inputs() -> tuple[str, ...]:
 
 
 def _one_of(value: str, allowed: Iterable[str]) -> str:
-    """The allowed name that `value` is, whatever its letter case."""
+    """The allowed name that `value` is, whatever its letter case, spaces and hyphens."""
     names = list(allowed)
     if value in names:
         return value
     for name in names:
-        if name.casefold() == value.strip().casefold():
+        if folded(name) == folded(value):
             return name
     raise ValueError(not_one_of(value, names))
 
@@ -54,6 +55,13 @@ class Timed(Schema):
     def __deepcopy__(self, memo: object = None) -> Self:
         """Commands never change, so snapshots share them."""
         return self
+
+    @field_validator("at", "delay", "size", "ramp", "to", "rate", mode="before", check_fields=False)
+    @classmethod
+    def _refuse_truth_for_number(cls, value: object) -> object:
+        if isinstance(value, bool):
+            raise ValueError("should be a number, not true or false")
+        return value
 
     @field_validator("when")
     @classmethod

@@ -58,6 +58,8 @@ def run(*arguments):
         ('[[action]]\ncontrol = "spray"\nvalue = true', ["value"]),
         ('[[sensor_fault]]\ntag = "PZR_P"\nkind = "stuck"', ["tag", "PZR_P_"]),
         ('[[failure]]\nsystem = "scram"', ["system", "reactor_trip"]),
+        ('[[malfunction]]\nevent = "loca"\nsize = true', ["size", "should be a number"]),
+        ('[[malfunction]]\nevent = "loca"\nseed = 3', ["seed", "above the first"]),
         ("noise = 5", ["noise", "0.01 is 1 %"]),
         ("[initial]\npower = 10", ["power", "30"]),
         ('plant = "pctran"', ["plant", "pwr3"]),
