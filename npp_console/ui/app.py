@@ -2,6 +2,7 @@
 
 import gc
 import signal
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
 
 _FIRST_SAMPLE_SPEED = 10
+_MILLISECONDS_TO_FIRST_PAINT = 100
 
 
 def run_console(file: Path | None = None, plant: str | None = None, follow: bool = False) -> int:
@@ -31,7 +33,7 @@ def start_console(
     client = SessionClient()
     # What is made here lives to the end: searching it for garbage would only cost time and frames.
     gc.disable()
-
+    from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
     from npp_console.ui.main_window import MainWindow
@@ -49,6 +51,8 @@ def start_console(
     if file is None:
         window.view.set_speed(_FIRST_SAMPLE_SPEED)
         window.show_panel("samples")
+    # While the worker is still opening the file, rather than in the first frame of its trends.
+    QTimer.singleShot(_MILLISECONDS_TO_FIRST_PAINT, window, lambda: import_module("pyqtgraph"))
     gc.freeze()
     gc.enable()
     return window

@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 from itertools import product
 
 import numpy as np
-from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
 
@@ -151,6 +150,9 @@ class StripPainter:
         return x, box.bottom() - strip.axis.share(trace.values).clip(-5, 6) * box.height()
 
     def _draw_trace(self, trace: Trace, x: Floats, y: Floats, box: QRectF) -> None:
+        # Imported here, so that the window is on screen a quarter of a second sooner.
+        from pyqtgraph import arrayToQPath
+
         known = np.isfinite(y)
         if not known.any():
             return
