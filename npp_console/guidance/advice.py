@@ -74,7 +74,8 @@ class Adviser:
                 named = self._at_power(verdict, entries, truths[len(self.conditions) :])
             indices = [self._index[id] for id in dict.fromkeys(named)][:MOST_PROCEDURES]
             row[: len(indices)] = indices
-        return rows.take(changed.cumsum() - 1, axis=0)
+        by_step: Ints = rows.take(changed.cumsum() - 1, axis=0)
+        return by_step
 
     def _at_power(self, verdict: str, entries: Sequence[str], met: list[bool]) -> list[str]:
         if verdict == UNKNOWN:

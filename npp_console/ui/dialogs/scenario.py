@@ -21,14 +21,14 @@ from npp_console.session.requests import Simulate
 from npp_console.simulator.commands import Command
 from npp_console.simulator.scenario import LONGEST_DURATION, CoreAge, Initial, Scenario
 from npp_console.ui.dialogs.forms import FormDialog, choice_box, number_box
-from npp_console.ui.dialogs.malfunction import TROUBLES, ActionFields
+from npp_console.ui.dialogs.malfunction import TROUBLES, ActionFields, CommandFields
 from npp_console.ui.files import ask_for_path
 from npp_console.ui.widgets import plain_label, tool_button
 
 if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
 
-_KINDS = {**TROUBLES, "Operator action": ActionFields}
+_KINDS: dict[str, type[CommandFields]] = {**TROUBLES, "Operator action": ActionFields}
 _NOISES = (("None", 0.0), ("1 %", 0.01), ("3 %", 0.03), ("5 %", 0.05), ("Plant-like", "plant-like"))
 _USUAL_START = 120
 _LARGEST_SEED = 999_999
