@@ -1,22 +1,13 @@
 """`npp-console evaluate`: score a model on labelled runs."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, cast
 
 import typer
 
-from npp_console.cli.options import ForceOption, PlantOption
+from npp_console.cli.options import ForceOption, ModelOption, PlantOption
+from npp_console.cli.terminal import printable, show_progress, warn
 from npp_console.plant.errors import InputError
-
-ModelOption = Annotated[
-    Path | None,
-    typer.Option("--model", metavar="FILE", help="Score this model instead of the plant's own."),
-]
-
-
-def show_progress(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
 
 
 def evaluate(
@@ -87,6 +78,7 @@ def evaluate(
     from npp_console.learning.evaluation import Benchmark, as_markdown, write_report, writing
     from npp_console.learning.evaluation.benchmark import SECTIONS
     from npp_console.learning.evaluation.cases import Section
+    from npp_console.plant.files import check_writable
 
     if export and (output or as_json or baselines or model):
         raise InputError(
@@ -95,7 +87,7 @@ def evaluate(
     for path in output or ():
         writing.format_of(path)
     for path in [export] if export else output or ():
-        _check_writable(path, force)
+        check_writable(path, force)
     benchmark = Benchmark(
         folder, plant, fold=fold, count=runs, conditions=condition or (), repeats=repeats, seed=seed
     )
@@ -112,19 +104,12 @@ def evaluate(
     report = benchmark.evaluate(
         classifiers, model=model, sections=sections, hours=hours, progress=show_progress
     )
-    print(writing.as_json(report) if as_json else as_markdown(report), end="", flush=True)
+    if as_json:
+        print(writing.as_json(report), end="", flush=True)
+    else:
+        print(*map(printable, as_markdown(report).splitlines()), sep="\n", flush=True)
     # The tables have scrolled the report's own copy of these out of sight.
     for warning in report.warnings:
-        show_progress(f"Warning: {warning}")
+        warn(warning)
     for path in output or ():
         write_report(report, path)
-
-
-def _check_writable(path: Path, force: bool) -> None:
-    """Before the work, so that minutes of scoring are not lost at the last step."""
-    from npp_console.plant.files import refuse_to_overwrite
-
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-    if not force:
-        refuse_to_overwrite(path)

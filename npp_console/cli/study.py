@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from npp_console.cli.evaluate import ModelOption, show_progress
+from npp_console.cli.options import ModelOption
+from npp_console.cli.terminal import show_progress
 
 
 def study(

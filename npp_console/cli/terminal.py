@@ -16,6 +16,10 @@ def warn(text: str) -> None:
     print(f"npp-console: {printable(text)}", file=sys.stderr, flush=True)
 
 
+def show_progress(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
 def progress_bar() -> "Progress":
     from rich.console import Console
     from rich.progress import Progress

@@ -43,7 +43,7 @@ def _number(value: float, unit: str) -> str:
     if unit == "s":
         return f"{value:.0f}"
     # Near the ends, one decimal would pass a rare miss off as none.
-    return f"{value:.2f}" if 0 < value < 1 or 99.9 < value < 100 else f"{value:.1f}"
+    return f"{value:.2f}" if 0 < value < 1 or 99.9 < value < 100 else f"{value:z.1f}"
 
 
 def _padded(cells: list[list[str]]) -> str:

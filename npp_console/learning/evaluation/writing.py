@@ -8,7 +8,7 @@ from pathlib import Path
 from npp_console.learning.evaluation.markdown import as_markdown, table_text
 from npp_console.learning.evaluation.report import Report
 from npp_console.plant.errors import InputError
-from npp_console.plant.files import replacing
+from npp_console.plant.files import write_text
 
 
 def as_json(report: Report) -> str:
@@ -37,6 +37,4 @@ def format_of(path: Path) -> Callable[[Report], str]:
 
 def write_report(report: Report, path: str | Path) -> None:
     """The suffix chooses the format. A file that is already there is replaced."""
-    text = format_of(Path(path))(report)
-    with replacing(Path(path)) as temporary:
-        temporary.write_text(text, encoding="utf-8")
+    write_text(Path(path), format_of(Path(path))(report))

@@ -9,12 +9,13 @@ from threadpoolctl import threadpool_limits
 
 from npp_console.diagnosis.model import Model
 from npp_console.learning.evaluation.drawing import draw
+from npp_console.learning.evaluation.markdown import as_markdown
 from npp_console.learning.evaluation.report import OURS, Line, Plot, Report, Row
 from npp_console.learning.evaluation.scoring import load_model
 from npp_console.learning.evaluation.writing import write_report
 from npp_console.plant.catalog import PlantFolder
 from npp_console.plant.errors import InputError, about
-from npp_console.plant.files import read_text, refuse_to_overwrite, replacing
+from npp_console.plant.files import read_text, refuse_to_overwrite, replacing, write_text
 
 Progress = Callable[[str], None]
 
@@ -82,6 +83,9 @@ def _finish(study: Study, report: Report, model: Model, output: Path, progress: 
             figure.lines[OURS] = lines[name]
         with replacing(output / f"{name}.png") as temporary:
             temporary.write_bytes(draw(figure, "png"))
-    for suffix in (".json", ".md", ".html"):
+    for suffix in (".json", ".html"):
         write_report(report, (output / _REPORT).with_suffix(suffix))
+    images = [f"![{figure.title}]({name}.png)\n" for name, figure in report.figures.items()]
+    text = "\n".join([as_markdown(report), "## Figures\n", *images])
+    write_text((output / _REPORT).with_suffix(".md"), text)
     return report
