@@ -9,7 +9,10 @@ from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import streaks
 from npp_console.plant.arrays import Bools, Floats, Ints
 
-RAISE_BELOW = 0.1
+RAISE_BELOW = 0.06
+RAISE_LATE_BELOW = 0.015
+LATE_SECONDS = 1000.0
+"""This far into an event, runs of like size have parted ways and estimates deserve less faith."""
 RAISE_SECONDS = 20.0
 RAISE_BEATS = 3
 CLEAR_ABOVE = 0.7
@@ -27,6 +30,8 @@ _OUTVOTED = 0.05
 class FlagState(NamedTuple):
     flagged: Bools
     streaks: Ints
+    abnormal: Ints
+    """Beats since the plant last looked normal."""
 
 
 class FlagStage:
@@ -36,27 +41,32 @@ class FlagStage:
         self._voted = (sizes[groups] >= _FEWEST_TO_VOTE)[:, None]
         self._channels = np.flatnonzero(self._voted)
         self._same_quantity = groups[self._channels, None] == groups[self._channels]
+        self._late_beats = LATE_SECONDS / design.beat
         holds = np.array([RAISE_SECONDS, CLEAR_SECONDS]) / design.beat
         self._holds = np.maximum(holds, RAISE_BEATS)[:, None, None]
 
     def start(self, runs: int) -> FlagState:
         shape = (len(self._voted), runs)
-        return FlagState(np.zeros(shape, dtype=bool), np.zeros((2, *shape), dtype=int))
+        lengths = np.zeros((2, *shape), dtype=int)
+        return FlagState(np.zeros(shape, dtype=bool), lengths, np.zeros(runs, dtype=int))
 
     def advance(
-        self, health: Health, unknown: Floats, blind: Bools, state: FlagState
+        self, health: Health, classes: Floats, blind: Bools, state: FlagState
     ) -> tuple[Floats, Bools, FlagState]:
-        """Return consistency and flags. `unknown`, a probability, and `blind` are time × runs.
+        """Return consistency and flags. `classes` are the probabilities, normal to unknown.
 
         Estimates hold only for what the model was taught, so a sensor is blamed only as far as
         the plant is understood.
         """
         suspects = ((health.consistency < 0.5) & ~health.missing).sum(axis=1)
-        understood = np.minimum(_UNKNOWN_ALLOWANCE * (1 - unknown), 1) * (suspects <= MOST_SUSPECTS)
+        taught = np.minimum(_UNKNOWN_ALLOWANCE * (1 - classes[:, -1]), 1)
+        understood = taught * (suspects <= MOST_SUSPECTS)
         outvoted = self._voted & (np.abs(health.reading - health.peer) > _OUTVOTED)
         blame = np.maximum(understood[:, None], outvoted | health.missing, dtype=np.float32)
         consistency = 1 - (1 - health.consistency) * blame
-        evidence = np.stack([consistency < RAISE_BELOW, consistency > CLEAR_ABOVE], axis=1)
+        abnormal = streaks(classes[:, 0] < 0.5, state.abnormal)
+        level = np.where(abnormal > self._late_beats, RAISE_LATE_BELOW, RAISE_BELOW)[:, None]
+        evidence = np.stack([consistency < level, consistency > CLEAR_ABOVE], axis=1)
         lengths = streaks(evidence & ~blind[:, None, None], state.streaks)
         held = lengths >= self._holds
         flags, flagged = np.empty_like(outvoted), state.flagged
@@ -65,7 +75,7 @@ class FlagStage:
             if raised[self._channels].any():
                 raised[self._channels] &= self._has_majority(health, step, flagged)
             flagged = flags[step] = raised | (flagged & ~held[step, 1])
-        return consistency, flags, FlagState(flagged, lengths[-1])
+        return consistency, flags, FlagState(flagged, lengths[-1], abnormal[-1])
 
     def _has_majority(self, health: Health, step: int, flagged: Bools) -> Bools:
         """With one channel gone, a second that fails the same way outvotes the sound third."""

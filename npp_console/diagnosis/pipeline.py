@@ -148,7 +148,7 @@ class Pipeline:
             probability, found.places, blind, state.verdict
         )
         consistency, flagged, flag_state = self._flags.advance(
-            health, probability[:, -1], blind, state.flags
+            health, probability, blind, state.flags
         )
         by_time = Results(
             probability=probability,

@@ -47,6 +47,7 @@ class Case:
     """Beats for which the verdict has stood; below zero before the first."""
     strange: float = 0.0
     """Seconds spent looking like nothing that was taught, since the plant was last normal."""
+    saw_normal: bool = False
     leader: int = -1
     place: int = -1
     certain: int = 0
@@ -106,7 +107,7 @@ class VerdictStage:
         else:
             case.verdict, case.location, case.age = verdict, NO_LOCATION, 0
         if verdict == _NORMAL:
-            case.strange = 0
+            case.strange, case.saw_normal = 0, True
         elif case.location == NO_LOCATION and case.place in self._places.get(verdict, ()):
             case.location = case.place if self._held(case.placed, CONFIRM_LOCATION) else NO_LOCATION
         return (
@@ -140,7 +141,9 @@ class VerdictStage:
 
     def _decide(self, case: Case, blind: bool) -> int:
         """The next verdict, while no event is confirmed."""
-        sustained = self._held(case.certain, CONFIRM) or self._held(case.likely, CONFIRM_SLOWLY)
+        # In a run that began mid-event, likely is not enough: aftermaths look alike.
+        likely = case.saw_normal and self._held(case.likely, CONFIRM_SLOWLY)
+        sustained = likely or self._held(case.certain, CONFIRM)
         if sustained and case.leader in self._places and case.strange < STRANGE_SECONDS:
             return case.leader
         if self._held(case.unknown, CONFIRM_UNKNOWN):

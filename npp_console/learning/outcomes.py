@@ -49,13 +49,6 @@ def steps_after_start(trials: Trials, seconds: float) -> Ints:
     return np.minimum(np.round((starts + seconds) / trials.step).astype(int), trials.lengths - 1)
 
 
-def wrong_at(trials: Trials, probability: Floats, truth: Ints, seconds: float) -> Bools:
-    """Whether the most probable class is wrong so long after each event starts."""
-    leading = probability[np.arange(len(truth)), steps_after_start(trials, seconds)].argmax(axis=1)
-    wrong: Bools = leading != truth
-    return wrong
-
-
 def never_sustained(trials: Trials, probability: Floats, truth: Ints) -> Bools:
     """Whether Choi and Lee's criterion is missed: the right event above 0.8 for 300 s on end."""
     right = probability[np.arange(len(truth)), :, truth] > _SUSTAINED_PROBABILITY
