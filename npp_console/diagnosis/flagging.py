@@ -81,5 +81,5 @@ class FlagStage:
         """With one channel gone, a second that fails the same way outvotes the sound third."""
         channels = self._channels
         at_limit = np.abs(health.reading[step, channels] - 0.5) > 0.5 - _AT_LIMIT
-        is_plain: Bools = at_limit | health.missing[step, channels]
-        return is_plain | ~(self._same_quantity @ flagged[channels])
+        is_first: Bools = ~(self._same_quantity @ flagged[channels])
+        return np.asarray(is_first | at_limit | health.missing[step, channels])

@@ -46,7 +46,10 @@ def true_classes(trials: Trials, classes: tuple[str, ...]) -> Ints:
 
 def steps_after_start(trials: Trials, seconds: float) -> Ints:
     starts = np.array([label.start for label in trials.labels])
-    return np.minimum(np.round((starts + seconds) / trials.step).astype(int), trials.lengths - 1)
+    steps: Ints = np.minimum(
+        np.round((starts + seconds) / trials.step).astype(int), trials.lengths - 1
+    )
+    return steps
 
 
 def never_sustained(trials: Trials, probability: Floats, truth: Ints) -> Bools:
@@ -82,7 +85,7 @@ def outcomes(model: Model, trials: Trials, results: Results) -> Outcomes:
         wrong_advice=(wrong & within).any(axis=1),
         confirmed_after=np.where(right, since, np.inf).min(axis=1),
         final=verdict[runs, last],
-        healthy_flagged=(_first_time(flagged, trials.step) < unsound_from).any(axis=1),
+        healthy_flagged=np.asarray((_first_time(flagged, trials.step) < unsound_from).any(axis=1)),
         healthy_left_flagged=(flagged[runs, last] & np.isinf(unsound_from)).sum(axis=1),
         flagged_late=flagged_late,
         large_fault_runs=large_fault_runs,
