@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
@@ -13,7 +14,7 @@ from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.examples import Example, events_of
 from npp_console.learning.settings import Settings
 from npp_console.learning.trainer import Trainer
-from npp_console.plant.definition import Sensor
+from npp_console.plant.definition import UNKNOWN, Sensor
 from npp_console.plant.spans import Spans
 
 Progress = Callable[[float], None]
@@ -53,4 +54,6 @@ def fit_model(
     finally:
         torch.set_flush_denormal(False)
     seen = frozenset(recording.fingerprint for recording in recordings)
-    return replace(copy.deepcopy(trainer.model()), seen=seen)
+    model = replace(copy.deepcopy(trainer.model()), seen=seen)
+    model.classifier.output_bias[design.classes.index(UNKNOWN)] += np.log(settings.unknown_odds)
+    return model
