@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
-import torch
-from threadpoolctl import threadpool_limits
 
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.model import Design, Model
 from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.examples import Example, events_of
+from npp_console.learning.repeatable import repeatable
 from npp_console.learning.settings import Settings
 from npp_console.learning.trainer import Trainer
 from npp_console.plant.definition import UNKNOWN, Sensor
@@ -41,18 +40,11 @@ def fit_model(
         events=events_of([recording.label for recording in recordings]),
     )
     scales = fit_scales(recordings, spans, settings.stride)
-    # The matrices are too small to gain from threads, and lose badly when cores are busy.
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    torch.manual_seed(settings.seed)
-    try:
-        with threadpool_limits(1):
-            trainer = Trainer(design, scales, recordings, settings)
-            for update in range(settings.updates):
-                trainer.learn(update / settings.updates)
-                progress((update + 1) / settings.updates)
-    finally:
-        torch.set_flush_denormal(False)
+    with repeatable(settings.seed):
+        trainer = Trainer(design, scales, recordings, settings)
+        for update in range(settings.updates):
+            trainer.learn(update / settings.updates)
+            progress((update + 1) / settings.updates)
     seen = frozenset(recording.fingerprint for recording in recordings)
     model = replace(copy.deepcopy(trainer.model()), seen=seen)
     model.classifier.output_bias[design.classes.index(UNKNOWN)] += np.log(settings.unknown_odds)

@@ -8,7 +8,8 @@ from sklearn.decomposition import PCA
 from torch import Tensor
 from torch.nn import functional
 
-from npp_console.learning.evaluation.recurrent import Cohort, Schedule, repeatable, train
+from npp_console.learning.evaluation.recurrent import Cohort, Schedule, train
+from npp_console.learning.repeatable import repeatable
 from npp_console.plant.arrays import Floats, Ints
 
 _VALIDATION_SHARE = 0.2

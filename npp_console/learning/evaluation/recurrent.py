@@ -1,11 +1,9 @@
 """The papers' GRU, and the plain training that they give it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 import torch
 from pydantic import Field
-from threadpoolctl import threadpool_limits
 from torch import Tensor, nn
 
 from npp_console.plant.files import Schema
@@ -68,16 +66,6 @@ class Cohort(nn.Module):
 
     def logits(self, state: Tensor) -> Tensor:
         return torch.baddbmm(self.class_bias, state, self.state_to_classes)
-
-
-@contextmanager
-def repeatable(seed: int) -> Iterator[None]:
-    """One thread, which is fastest at these sizes, and random numbers of torch's own."""
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    with threadpool_limits(1), torch.random.fork_rng():
-        torch.manual_seed(seed)
-        yield
 
 
 def train(

@@ -5,7 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from npp_console.learning.evaluation.recurrent import Cohort, Schedule, repeatable, train
+from npp_console.learning.evaluation.recurrent import Cohort, Schedule, train
+from npp_console.learning.repeatable import repeatable
 from npp_console.plant.arrays import Floats, Ints
 
 _CLASSIFIER_NODES = 64
