@@ -12,6 +12,12 @@ from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.network import softmax
 from npp_console.plant.arrays import Floats
 
+_EXPLAINED_AWAY = 0.85
+"""Repair hides a failed sensor from the classifier, but not what a misled controller then does.
+
+So this share of a mimicked event's probability goes to normal: too little to overturn a verdict.
+"""
+
 
 class ClassifierState(NamedTuple):
     features: FeatureState
@@ -52,5 +58,9 @@ class ClassifierStage:
         logits, hidden = model.classifier(model.projection(features), state.hidden, kept)
         count = len(model.classes)
         classes, places = softmax(logits[:, :count], axis=1), softmax(logits[:, count:], axis=1)
+        for sensor, event in model.design.mimicry:
+            explained = classes[:, event] * _EXPLAINED_AWAY * (health.consistency[:, sensor] < 0.5)
+            classes[:, event] -= explained
+            classes[:, 0] += explained
         following = ClassifierState(feature_state, decay_state, hidden)
         return Classification(features, classes, places), following

@@ -41,6 +41,16 @@ class Design(Schema):
         return (NORMAL, *self.events, UNKNOWN)
 
     @cached_property
+    def mimicry(self) -> tuple[tuple[int, int], ...]:
+        """Pairs of a sensor and a class that its failure can pass for."""
+        return tuple(
+            (column, self.classes.index(event))
+            for column, sensor in enumerate(self.sensors)
+            for event in sensor.mimics
+            if event in self.events
+        )
+
+    @cached_property
     def locations(self) -> tuple[str, ...]:
         return tuple(sorted({place for places in self.events.values() for place in places}))
 

@@ -22,6 +22,8 @@ class Evidence(NamedTuple):
 
 
 CONFIRM = Evidence(0.97, 20)
+CONFIRM_MIMICKED = Evidence(CONFIRM.probability, 60)
+"""Long enough for a drifting sensor that mimics the event to be found out."""
 CONFIRM_SLOWLY = Evidence(0.9, 100)
 CONFIRM_UNKNOWN = Evidence(0.9, 40)
 CONFIRM_LOCATION = Evidence(0.999, 40)
@@ -75,6 +77,7 @@ class VerdictStage:
         self._beat = design.beat
         self._unknown = len(design.classes) - 1
         self._diagnosing = len(design.classes)
+        self._mimicked = {event for _, event in design.mimicry}
         self._places = {
             design.classes.index(event): {design.locations.index(place) for place in places}
             for event, places in design.events.items()
@@ -143,7 +146,8 @@ class VerdictStage:
         """The next verdict, while no event is confirmed."""
         # In a run that began mid-event, likely is not enough: aftermaths look alike.
         likely = case.saw_normal and self._held(case.likely, CONFIRM_SLOWLY)
-        sustained = likely or self._held(case.certain, CONFIRM)
+        needed = CONFIRM_MIMICKED if case.leader in self._mimicked else CONFIRM
+        sustained = likely or self._held(case.certain, needed)
         if sustained and case.leader in self._places and case.strange < STRANGE_SECONDS:
             return case.leader
         if self._held(case.unknown, CONFIRM_UNKNOWN):

@@ -31,6 +31,8 @@ class Sensor(Schema):
     states: tuple[str, ...] = ()
     """For an indication rather than a measurement: the words for 0, 1, ..."""
     model_input: bool = True
+    mimics: tuple[str, ...] = ()
+    """Events whose symptoms a controller produces when this sensor misleads it."""
 
     @model_validator(mode="after")
     def _check_span(self) -> Self:

@@ -5,9 +5,15 @@ import pytest
 
 from npp_console.diagnosis.evidence import explain
 from npp_console.diagnosis.flags import flag_history
+from npp_console.diagnosis.model import Model
+from npp_console.diagnosis.pipeline import Pipeline
+from npp_console.plant.catalog import load_plant
 from npp_console.plant.spans import Spans
 from npp_console.runs.faults import FaultSource, SensorFault
 from npp_console.runs.noise import PLANT_LIKE, Noise, NoiseSource
+from npp_console.simulator.batch import simulate
+from npp_console.simulator.commands import FailedSensor
+from npp_console.simulator.scenario import Scenario
 
 PRESSURE = {"pctran": "P", "pwr3": "RCS_P"}
 FLOW = {"pctran": "WRCA", "pwr3": "FLOW_A"}
@@ -103,3 +109,13 @@ def test_a_tube_rupture_is_explained_by_radiation_but_never_by_a_flagged_sensor(
     assert "times normal" in best.text
     results.flagged[step, shipped.model.tags.index(best.tag)] = True
     assert best.tag not in [reason.tag for reason in explain(shipped.model, results, step).reasons]
+
+
+def test_a_controller_misled_by_its_channel_is_not_taken_for_a_malfunction():
+    model = Model.load(load_plant("pwr3").model_path)
+    kinds = ("slow_drift_up", "rapid_drift_up", "slow_drift_down")
+    faults = [FailedSensor(tag="PZR_L_1", kind=kind, at=60) for kind in kinds]
+    runs = simulate([Scenario(duration=400, noise=0.01, sensor_fault=(one,)) for one in faults])
+    results = Pipeline(model).run(np.stack([run.columns(model.tags) for run in runs]))
+    assert {model.verdicts[index] for index in results.diagnosis.flat} <= {"normal", "diagnosing"}
+    assert results.flagged[:, -1, model.tags.index("PZR_L_1")].all()
