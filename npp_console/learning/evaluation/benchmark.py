@@ -29,6 +29,7 @@ from npp_console.learning.evaluation.classifiers import (
     cut_windows,
 )
 from npp_console.learning.evaluation.long_running import HOURS, score_long_running
+from npp_console.learning.evaluation.manoeuvres import ManoeuvredExample, manoeuvre_columns
 from npp_console.learning.evaluation.report import OURS, Report, Setting
 from npp_console.learning.evaluation.scoring import (
     HORIZONS,
@@ -157,6 +158,8 @@ class Benchmark:
             for case, examples, trials in self._trials([*map(as_true, batch)], model, sections):
                 results = pipeline.run(trials.readings)
                 rows = trial_rows(model, examples, trials, results)
+                if case.section == "manoeuvres":
+                    rows = rows.hstack(manoeuvre_columns(model, examples, trials, results))
                 trial_parts.append(
                     rows.with_columns(section=pl.lit(case.section), case=pl.lit(case.name))
                 )
@@ -172,21 +175,23 @@ class Benchmark:
             done += len(batch)
             progress(f"Runs scored: {done}")
         return Scores(
-            trials=pl.concat(trial_parts) if trial_parts else None,
+            trials=pl.concat(trial_parts, how="diagonal") if trial_parts else None,
             guesses=pl.concat(guess_parts) if guess_parts else None,
             runs=len(was_seen),
             trained_on=sum(was_seen) if model.seen else None,
         )
 
     def _examples(self, model: Model, sections: Sequence[Section]) -> Iterator[Example]:
-        sources = []
+        sources: list[Iterator[Example]] = []
         if {"conditions", "whole", "cut"} & {*sections}:
             sources.append(run for run in self._split.test() if run.label.event in model.classes)
         untaught = {*self._split.events} - {*model.classes}
         if untaught and "untaught" in sections:
             sources.append(run for run in self._split.every_fold() if run.label.event in untaught)
         if "pairs" in sections:
-            sources.append(run for run in self._split.pairs())
+            sources.append(self._split.pairs())
+        if "manoeuvres" in sections:
+            sources.append(self._split.manoeuvres())
         return chain(*sources)
 
     def _trials(
@@ -201,6 +206,8 @@ class Benchmark:
                     yield case, examples, self._draw(examples, case, repeat)
 
     def _suits(self, example: Example, section: Section, model: Model) -> bool:
+        if isinstance(example, ManoeuvredExample):
+            return section == "manoeuvres" and example.label.event in model.classes
         if example.parts:
             return section == "pairs" and is_visible(example, self.plant)
         if example.label.event not in model.classes:

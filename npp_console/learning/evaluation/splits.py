@@ -9,6 +9,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from npp_console.learning.evaluation.labelled import labelled_files, read_labelled
+from npp_console.learning.evaluation.manoeuvres import manoeuvred_examples
 from npp_console.learning.evaluation.scoring import HORIZONS
 from npp_console.learning.examples import Example
 from npp_console.learning.nppad import FOLDS, fold_of, read_nppad
@@ -41,6 +42,7 @@ class Split:
     every_fold: Runs
     """An event that a model was not taught is new to it in every fold."""
     pairs: Runs = lambda: iter(())
+    manoeuvres: Runs = lambda: iter(())
     is_simulated: bool = False
     is_nppad: bool = False
     warnings: list[str] = field(default_factory=list)
@@ -150,6 +152,7 @@ def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
         training=series("training", _TRAINING_RUNS, Mix(after=max(HORIZONS))),
         every_fold=test,
         pairs=series("pairs", max(1, count // 2), Mix(events, second_events=1.0)),
+        manoeuvres=lambda: manoeuvred_examples(tags, count, series_seed("test", seed)),
         is_simulated=True,
     )
 

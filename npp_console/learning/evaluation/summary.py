@@ -36,6 +36,8 @@ def summarise(split: Split, scores: Scores, settings: dict[str, Setting]) -> Rep
         ("untaught", "untaught", tables.untaught),
         ("untaught-events", "untaught", tables.untaught_events),
         ("pairs", "pairs", tables.pairs),
+        ("manoeuvres", "manoeuvres", tables.manoeuvres),
+        ("manoeuvres-events", "manoeuvres", tables.manoeuvred_events),
     ):
         if section in sections:
             found[name] = tabulate(sections[section])
@@ -44,7 +46,8 @@ def summarise(split: Split, scores: Scores, settings: dict[str, Setting]) -> Rep
     if not found:
         raise InputError(
             "None of these runs suits the sections chosen. 'untaught' needs an event that is new "
-            "to the model; 'pairs' and 'long', simulated runs; the others, events that it knows."
+            "to the model; 'pairs', 'manoeuvres' and 'long', simulated runs; the others, events "
+            "that it knows."
         )
 
     if 2 * (scores.trained_on or 0) < scores.runs or not scores.runs:

@@ -204,6 +204,21 @@ def pairs(trials: pl.DataFrame) -> Table:
     )
 
 
+def manoeuvres(trials: pl.DataFrame) -> Table:
+    confirmed = trials.filter("stood_before")
+    rows = _rows(confirmed.sort("manoeuvre"), _manoeuvre_row, by="manoeuvre")
+    note = (
+        "Trials, in all conditions, whose event stood confirmed when the operator acted, 2 to 6 "
+        "minutes into it. It stands if the verdict never changes from then on."
+    )
+    return Table(title="After a manoeuvre", heading="Manoeuvre", rows=rows, note=note)
+
+
+def manoeuvred_events(trials: pl.DataFrame) -> Table:
+    rows = _rows(trials.filter("stood_before").sort("event"), _manoeuvre_row, by="event")
+    return Table(title="After a manoeuvre, by event", heading="Event", rows=rows)
+
+
 def long_running(runs: pl.DataFrame) -> Table:
     def row(group: pl.DataFrame) -> Row:
         return {
@@ -225,6 +240,15 @@ def _strange_row(group: pl.DataFrame) -> Row:
         "Ends normal": share(group, _final == NORMAL),
         "Wrong event confirmed": share(group, pl.col("named_another")),
         "Healthy left flagged": mean(group, pl.sum("left_flagged"), pl.len(), percent=False),
+    }
+
+
+def _manoeuvre_row(group: pl.DataFrame) -> Row:
+    return {
+        "Event stands": share(group, pl.col("stands_after")),
+        "Wrong advice": share(group, pl.col("wrong_advice")),
+        "Healthy sensor flagged": share(group, pl.col("healthy_flagged")),
+        "Otherwise ends as": _other_endings(group, pl.col("event")),
     }
 
 

@@ -11,6 +11,7 @@ from npp_console.diagnosis.pipeline import Pipeline
 from npp_console.diagnosis.results import NO_LOCATION
 from npp_console.learning.evaluation import estimates
 from npp_console.learning.evaluation.cases import batches, is_visible, with_lead
+from npp_console.learning.evaluation.manoeuvres import ManoeuvredExample, manoeuvre_columns
 from npp_console.learning.examples import Example
 from npp_console.learning.outcomes import never_sustained, outcomes, true_classes
 from npp_console.learning.trials import CONDITIONS, Trials, make_trials, trials_with
@@ -81,6 +82,22 @@ def test_a_fault_is_flagged_in_time_late_or_too_soon(model, flagged, is_late, bl
     assert found.flagged_late.tolist() == [is_late]
     assert found.healthy_flagged[0] == blames_healthy
     assert found.estimate_error == pytest.approx([0.03], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("confirmed", "stood", "stands"),
+    [
+        (range(25, STEPS), True, True),
+        (range(25, STEPS - 1), True, False),
+        ([*range(25, 50), *range(60, STEPS)], True, False),
+        (range(33, STEPS), False, False),
+    ],
+)
+def test_an_event_stands_only_if_it_never_gives_way(model, confirmed, stood, stands):
+    trials, results = staged(model, Label("loca", start=200.0))
+    results.diagnosis[0, confirmed] = model.verdicts.index("loca")
+    example = ManoeuvredExample(steady(), Label("loca"), manoeuvre="trip", seconds_into_event=120)
+    assert manoeuvre_columns(model, [example], trials, results).rows() == [("trip", stood, stands)]
 
 
 def test_a_sensor_without_a_signal_is_not_a_healthy_one(model):

@@ -1,0 +1,103 @@
+"""Operators' actions that no event calls for, to test that a diagnosis outlasts them.
+
+They are kept out of training. Only the reactor trip is also among what the crews do.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+import numpy as np
+
+from npp_console.runs.run import Run
+from npp_console.simulator.batch import simulate
+from npp_console.simulator.commands import Action, simulated_controls
+from npp_console.simulator.crews import STOP_PUMPS, TRIP, Move
+from npp_console.simulator.events import EVENTS, LOOPS
+from npp_console.simulator.sampling import Mix, draw_scenario
+from npp_console.simulator.scenario import Scenario
+
+_SECONDS_INTO_EVENT = (120, 360)
+_SECONDS_BETWEEN_MOVES = 5
+_SECONDS_TO_SHOW = 20
+_RUNS_AT_ONCE = 240
+
+
+@dataclass(frozen=True)
+class Manoeuvre:
+    name: str
+    moves: Callable[[str], Sequence[Move]]
+    """Given the letter of a sound loop. The last move is the one that makes it this manoeuvre."""
+    taught_in: tuple[str, ...] = ()
+    """The events in which a crew may do this, and for which it is therefore not drawn."""
+
+
+def _isolate(loop: str) -> Sequence[Move]:
+    return TRIP, (f"main_feed_{loop}", "shut"), (f"afw_valve_{loop}", 0), (f"msiv_{loop}", "shut")
+
+
+_LEAKS = ("loca", "sgtr")
+MANOEUVRES = (
+    Manoeuvre("reactor tripped", lambda _: [TRIP]),
+    Manoeuvre("turbine tripped", lambda _: [("turbine_trip", None)]),
+    Manoeuvre(
+        "injection started",
+        lambda _: [TRIP, ("safety_injection", None)],
+        (*_LEAKS, "loss_of_feedwater"),
+    ),
+    Manoeuvre(
+        "sound steam generator isolated",
+        _isolate,
+        ("steam_break_inside", "steam_break_outside", "feed_line_break"),
+    ),
+    Manoeuvre(
+        "coolant pumps stopped", lambda _: [TRIP, *STOP_PUMPS], ("loca", "loss_of_feedwater")
+    ),
+    Manoeuvre(
+        "letdown isolated",
+        lambda _: [("letdown", "shut")],
+        (*_LEAKS, "charging", "letdown", "letdown_line_break"),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Manoeuvred:
+    """A run with an event and then a manoeuvre."""
+
+    run: Run
+    manoeuvre: str
+    time: float
+
+
+def simulate_manoeuvres(count: int, seed: int) -> Iterator[Manoeuvred]:
+    """Of `count` runs, those in which the manoeuvre had something left to change."""
+    in_turn = zip(cycle(EVENTS), cycle(MANOEUVRES))
+    new = ((event, one) for event, one in in_turn if event not in one.taught_in)
+    drawn = (
+        (one, _draw(event, one, np.random.default_rng([seed, number])))
+        for number, (event, one) in enumerate(islice(new, count))
+    )
+    while batch := list(islice(drawn, _RUNS_AT_ONCE)):
+        runs = simulate([scenario for _, scenario in batch])
+        for (manoeuvre, scenario), run in zip(batch, runs, strict=True):
+            if _shows(scenario.action[-1], run):
+                yield Manoeuvred(run, manoeuvre.name, scenario.action[0].at)
+
+
+def _draw(event: str, manoeuvre: Manoeuvre, random: np.random.Generator) -> Scenario:
+    scenario = draw_scenario(event, random, Mix())
+    (malfunction,) = scenario.malfunction
+    sound = random.choice([loop for loop in LOOPS if loop != malfunction.chosen_location])
+    first = malfunction.at + int(random.integers(*_SECONDS_INTO_EVENT))
+    return scenario.with_commands(
+        Action(control=control, value=value, at=first + number * _SECONDS_BETWEEN_MOVES)
+        for number, (control, value) in enumerate(manoeuvre.moves(str(sound).lower()))
+    )
+
+
+def _shows(action: Action, run: Run) -> bool:
+    """Tripping a plant that has already tripped is no test."""
+    indication = simulated_controls().by_id[action.control].indications[0]
+    shown = run.columns([indication])[int(action.at) : int(action.at) + _SECONDS_TO_SHOW]
+    return len(np.unique(shown)) > 1

@@ -1,0 +1,13 @@
+from npp_console.simulator.crews import PUMP_CRITERION, TRIP
+from npp_console.simulator.events import EVENTS
+from npp_console.simulator.manoeuvres import MANOEUVRES
+from npp_console.simulator.sampling import Mix, draw_scenarios
+
+
+def test_no_crew_makes_a_manoeuvre_in_an_event_for_which_it_is_drawn():
+    for scenario in draw_scenarios(20 * len(EVENTS), 0, Mix(tuple(EVENTS), crews=1.0)):
+        (malfunction,) = scenario.malfunction
+        sound = "c" if malfunction.chosen_location != "C" else "a"
+        made = {(one.control, one.value) for one in scenario.action if one.when != PUMP_CRITERION}
+        drawn = [one for one in MANOEUVRES if malfunction.event not in one.taught_in]
+        assert made & {one.moves(sound)[-1] for one in drawn} <= {TRIP}, malfunction.event
