@@ -167,7 +167,7 @@ def test_simulated_runs_fill_the_built_in_plants_tables():
     assert report.tables["paper-1"].rows["noise 1 %"]["Runs"] == 2
     assert report.tables["paper-2"].rows["1 fault"]["Met"].count >= 2
     assert report.tables["pairs"].rows["noise 1 %"]["Ends unknown"].count >= 1
-    assert report.tables["manoeuvres"].rows["injection started"]["Event stands"].count == 2
+    assert report.tables["manoeuvres"].rows["coolant pumps stopped"]["Event stands"].count == 2
     assert "manoeuvres: Event stands" in report.tables["targets"].rows
     assert report.tables["long"].rows["0.05 hours, plant-like"]["Event named"].count == 16
     assert "paper-2: Met, 1 fault" in report.tables["targets"].rows
