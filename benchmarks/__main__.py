@@ -3,6 +3,7 @@
 NPPAD_DIR must name the folder of NPPAD's runs. The machine should be doing nothing else.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -12,6 +13,8 @@ SCRIPTS = ("pipeline", "session", "window", "simulator")
 
 if not os.environ.get("NPPAD_DIR"):
     sys.exit("Set NPPAD_DIR to the folder of NPPAD's CSV runs.")
+# As installing does, so that no start-up is timed with its compilation.
+compileall.compile_dir(Path(__file__).parents[1] / "npp_console", quiet=1)
 for name in SCRIPTS:
     print(f"== {name}", flush=True)
     subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py")], check=True)

@@ -1,12 +1,13 @@
 """`npp-console diagnose`."""
 
 import json
-import sys
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from npp_console.cli.options import PlantOption
+from npp_console.cli.printout import printout
 from npp_console.cli.table_options import reads_tables
 from npp_console.cli.terminal import warn
 from npp_console.plant.errors import InputError
@@ -30,20 +31,19 @@ def diagnose(
     if trace and not as_json:
         raise InputError("--trace needs --json.")
 
-    from npp_console.cli.printout import print_diagnosis
     from npp_console.session.batch import diagnose_files
+    from npp_console.session.batch.processes import collect_garbage_seldom
 
+    collect_garbage_seldom()
     failed = False
-    for outcome in diagnose_files(files, plant, layout=layout, trace=trace):
-        if isinstance(outcome, InputError):
-            failed = True
-            warn(str(outcome))
-            continue
-        for warning in outcome.warnings:
-            warn(f"{outcome.file}: {warning}")
-        if as_json:
-            print(json.dumps(outcome.to_dict(), allow_nan=False))
-        else:
-            print_diagnosis(outcome)
-        sys.stdout.flush()
+    with closing(diagnose_files(files, plant, layout=layout, trace=trace)) as outcomes:
+        for outcome in outcomes:
+            if isinstance(outcome, InputError):
+                failed = True
+                warn(str(outcome))
+                continue
+            for warning in outcome.warnings:
+                warn(f"{outcome.file}: {warning}")
+            text = json.dumps(outcome.to_dict(), allow_nan=False) if as_json else printout(outcome)
+            print(text, flush=True)
     raise typer.Exit(int(failed))

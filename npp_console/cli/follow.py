@@ -35,7 +35,7 @@ def follow(
     layout: "TableLayout",
 ) -> None:
     """Diagnose a table while it is written, as lines of JSON, until Ctrl+C."""
-    from npp_console.session.following import FeedLines
+    from npp_console.session.feed_lines import FeedLines
     from npp_console.session.requests import FollowFile
 
     feed = FeedLines(FollowFile(file, plant, layout, record))

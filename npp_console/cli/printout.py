@@ -1,13 +1,18 @@
 """A diagnosis as people read it in a terminal."""
 
+from typing import TYPE_CHECKING
+
 from npp_console.cli.terminal import printable
-from npp_console.session.summary import Diagnosis
-from npp_console.session.wording import advice_text, clock, event_name
+
+if TYPE_CHECKING:
+    from npp_console.session.summary import Diagnosis
 
 _REASONS_SHOWN = 3
 
 
-def print_diagnosis(result: Diagnosis) -> None:
+def printout(result: "Diagnosis") -> str:
+    from npp_console.session.wording import advice_text, clock, event_name
+
     plant = result.plant
     lines = [
         f"{result.file}: {plant.name}, {clock(result.duration)} long",
@@ -32,4 +37,4 @@ def print_diagnosis(result: Diagnosis) -> None:
         if call.diagnosis != explained:
             lines += [f"{'':13}- {reason}" for reason in call.reasons[:_REASONS_SHOWN]]
         explained = call.diagnosis
-    print(*map(printable, lines), "", sep="\n")
+    return "".join(f"{printable(line)}\n" for line in lines)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from npp_console.guidance.commands import (
     MarkStep,
     ResetAlarms,
 )
-from npp_console.guidance.handbook import Handbook
 from npp_console.guidance.inputs import Inputs
 from npp_console.guidance.results import (
     AS_READ,
@@ -26,7 +26,6 @@ from npp_console.guidance.results import (
     Observations,
     Outcome,
 )
-from npp_console.guidance.survey import Survey
 from npp_console.plant.arrays import Bools, Ints
 from npp_console.plant.catalog import PlantFolder
 from npp_console.plant.conditions import TRUE, Conditions, ConditionState
@@ -41,6 +40,10 @@ from npp_console.plant.procedures import (
     procedure_ids,
 )
 from npp_console.plant.signals import load_signals
+
+if TYPE_CHECKING:
+    from npp_console.guidance.handbook import Handbook
+    from npp_console.guidance.survey import Survey
 
 _RUNS_AT_ONCE = 16
 
@@ -120,7 +123,9 @@ class Guide:
         return self._inputs.conditions(list(self._entries.values()))
 
     @cached_property
-    def _survey(self) -> Survey:
+    def _survey(self) -> "Survey":
+        from npp_console.guidance.survey import Survey
+
         for_advice = [*self._adviser.conditions, *self._entries.values()]
         return Survey(
             self._folder,
@@ -133,7 +138,7 @@ class Guide:
         )
 
     @property
-    def handbook(self) -> Handbook:
+    def handbook(self) -> "Handbook":
         return self._survey.handbook
 
     def start(self) -> GuidanceState:

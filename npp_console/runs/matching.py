@@ -160,7 +160,7 @@ def listed(names: Sequence[str], most: int = _MOST_NAMED) -> str:
 
 def _with_trailing_unit(column: Column, plant: Plant) -> Column:
     """`P_psig` and `P, psig` are the sensor P in psig, unless the plant has such a tag."""
-    if column.unit or column.name in plant.sensor_by_tag:
+    if column.unit or column.name.isalnum() or column.name in plant.sensor_by_tag:
         return column
     for gap in _BEFORE_UNIT.finditer(column.name):
         name, unit = column.name[: gap.start()], column.name[gap.end() :]

@@ -1,16 +1,13 @@
-"""Sessions on a live feed."""
+"""A live feed: its rows are recorded as they came, and put on the model's step."""
 
 import time
-from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from npp_console.plant.arrays import Floats
 from npp_console.plant.catalog import load_plant
 from npp_console.plant.errors import InputError
+from npp_console.plant.files import check_writable
 from npp_console.runs.live.feed import Arrival, Feed, FeedWatch
 from npp_console.runs.live.followed import FollowedTable
 from npp_console.runs.live.recording import Recording, new_recording_path
@@ -21,19 +18,15 @@ from npp_console.session.requests import FollowFile
 from npp_console.session.session import Session
 from npp_console.session.sources import RecordedSource
 from npp_console.session.steps import Steps
-from npp_console.session.summary import call_at
 
 
 class LiveRun:
-    """One run of a feed: its rows are recorded as they came, and diagnosed on the model's step."""
+    """One run of a feed. It keeps no steps."""
 
     def __init__(self, first: Arrival, title: str, recording_path: Path) -> None:
-        analyst = analyst_for(first.folder)
-        self._resampler = Resampler(analyst.step)
-        self._recording = Recording(recording_path, first.rows)
-        self._step = analyst.step
+        self.analyst = analyst = analyst_for(first.folder)
         notes = (*first.rows.notes, f"Recording to {recording_path}.")
-        info = SourceInfo(
+        self.info = SourceInfo(
             kind="live",
             title=title,
             sensors=first.folder.plant.sensors,
@@ -42,28 +35,28 @@ class LiveRun:
             path=recording_path,
             notes=notes if analyst.model else (*notes, NO_MODEL_NOTE),
         )
-        self._source = RecordedSource(info, self._take(first, start=0))
-        self.session = Session(self._source, analyst)
+        self._resampler = Resampler(analyst.step)
+        self._recording = Recording(recording_path, first.rows)
+        self._steps = 0
 
-    def extend(self, arrival: Arrival) -> None:
-        self._source.extend(self._take(arrival, start=len(self._source)))
+    def take(self, arrival: Arrival) -> Steps:
+        self._recording.append(arrival.rows)
+        readings = self._resampler.advance(arrival.rows.time, arrival.rows.values)
+        start, self._steps = self._steps, self._steps + len(readings)
+        return Steps(np.arange(start, self._steps) * float(self.info.step), readings)
 
     def close(self) -> None:
         self._recording.close()
 
-    def _take(self, arrival: Arrival, start: int) -> Steps:
-        self._recording.append(arrival.rows)
-        readings: Floats = self._resampler.advance(arrival.rows.time, arrival.rows.values)
-        return Steps(np.arange(start, start + len(readings)) * float(self._step), readings)
 
-
-class Follower:
+class LiveFeed:
     def __init__(self, request: FollowFile) -> None:
         if (recording := request.record_to) is not None:
-            if recording.suffix != ".sqlite":
+            if recording.suffix.lower() != ".sqlite":
                 raise InputError(f"Cannot record to {recording}: the name must end in .sqlite.")
             if recording.exists():
                 raise InputError(f"{recording} already exists. Choose another name.")
+            check_writable(recording, overwrite=False)
         self.request = request
         plant = None if request.plant is None else load_plant(request.plant)
         self._feed: Feed = FollowedTable(request.path, plant, request.layout)
@@ -72,19 +65,18 @@ class Follower:
         self.runs = 0
         self.status = "waiting"
 
-    def poll(self) -> Session | None:
-        """Take in new rows, for the session to advance over. Return the session of a new run."""
+    def new_steps(self) -> tuple[LiveRun | None, Steps | None]:
+        """The run that has just begun, if one has, and the steps of any rows that have come."""
         arrival = self._feed.poll()
         self.status = self._watch.status(arrival, time.monotonic())
         if arrival is None:
-            return None
+            return None, None
         if self._run is not None and not arrival.starts_run:
-            self._run.extend(arrival)
-            return None
+            return None, self._run.take(arrival)
         self.close()
         self.runs += 1
         self._run = LiveRun(arrival, self.request.path.name, self._recording_path())
-        return self._run.session
+        return self._run, self._run.take(arrival)
 
     def close(self) -> None:
         if self._run is not None:
@@ -103,53 +95,18 @@ class Follower:
         return path
 
 
-class FeedLines:
-    """A feed as plain data: a line for each new run, each step, and each change of status."""
+class Follower(LiveFeed):
+    """A feed with a session for each run, which keeps all of it for the window."""
 
-    def __init__(self, request: FollowFile) -> None:
-        self._follower = Follower(request)
-        self._session: Session | None = None
-        self._told_steps = 0
-        self._told_status = ""
+    _source: RecordedSource
 
-    @property
-    def stale(self) -> bool:
-        return self._follower.status in ("stopped", "frozen")
-
-    def poll(self) -> Iterator[dict[str, Any]]:
-        follower = self._follower
-        if session := follower.poll():
-            if session.analyst is None or session.analyst.model is None:
-                raise InputError(NO_MODEL_NOTE)
-            self._session, self._told_steps = session, 0
-            yield {
-                "type": "run",
-                "run": follower.runs,
-                "plant": session.analyst.folder.plant.id,
-                "recording": str(session.info.path),
-                "warnings": session.info.notes,
-            }
-        if follower.status != self._told_status:
-            self._told_status = follower.status
-            yield {"type": "status", "status": follower.status, "stale": self.stale}
-        if self._session is not None:
-            self._session.advance()
-            for step in range(self._told_steps, len(self._session.history)):
-                yield self._step_line(self._session, step)
-            self._told_steps = len(self._session.history)
-
-    def close(self) -> None:
-        self._follower.close()
-
-    def _step_line(self, session: Session, step: int) -> dict[str, Any]:
-        history = session.history
-        assert session.analyst and history.results and history.guidance and history.model
-        call = call_at(session.analyst, history.steps, history.guidance.procedures, step)
-        flagged = np.flatnonzero(history.results.flagged[step])
-        return {
-            "type": "step",
-            "run": self._follower.runs,
-            **asdict(call),
-            "faulty_sensors": [history.model.tags[column] for column in flagged],
-            "stale": self.stale,
-        }
+    def poll(self) -> Session | None:
+        """Take in new rows, for the session to advance over. Return the session of a new run."""
+        begun, steps = self.new_steps()
+        if steps is None:
+            return None
+        if begun is None:
+            self._source.extend(steps)
+            return None
+        self._source = RecordedSource(begun.info, steps)
+        return Session(self._source, begun.analyst)

@@ -112,7 +112,7 @@ def summarise(
         plant=analyst.folder.plant,
         duration=_seconds(steps.time[-1]),
         timeline=[
-            call_at(analyst, steps, procedures, step, units)
+            call_at(analyst, steps, procedures[step], step, units)
             for step in changes(results, procedures)
         ],
         faulty_sensors=faulty_sensors(analyst, steps),
@@ -130,6 +130,7 @@ def changes(results: Results, procedures: Ints) -> list[int]:
 def call_at(
     analyst: Analyst, steps: Steps, procedures: Ints, step: int, units: UnitSystem = "SI"
 ) -> Call:
+    """`procedures` is the guide's advice at this step."""
     results, names = steps.results, analyst.names
     assert results is not None and names is not None
     diagnosis = names.verdicts[results.diagnosis[step]]
@@ -140,7 +141,7 @@ def call_at(
         time=_seconds(steps.time[step]),
         diagnosis=diagnosis,
         location=names.location(int(results.location[step])),
-        procedures=list(analyst.guide.named(procedures[step])),
+        procedures=list(analyst.guide.named(procedures)),
         evidence=[reason.tag for reason in reasons],
         confidence=round(float(results.confidence[step]), 4),
         reasons=[reason.text for reason in reasons],

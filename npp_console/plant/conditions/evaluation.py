@@ -16,7 +16,7 @@ from npp_console.plant.conditions import operations
 from npp_console.plant.conditions.graph import Graph, Node
 
 # Long blocks are cut into pieces of about this many values, which stay in the processor's cache.
-_VALUES_AT_ONCE = 400_000
+_VALUES_AT_ONCE = 1_600_000
 _MIN_STEPS_AT_ONCE = 64
 _SOURCES = ("input", "constant")
 

@@ -52,17 +52,23 @@ def _first_known(operands: Floats) -> Floats:
     return chosen
 
 
+def _midrange(values: Floats) -> Floats:
+    halfway: Floats = (np.fmin.reduce(values) + np.fmax.reduce(values)) / 2
+    return halfway
+
+
 def _middle(values: Floats) -> Floats:
     """The median along the first axis of what is known."""
-    if len(values) <= 3:
-        # Sorting is slow for so few. With one of three unknown this is the mean of the others.
-        low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-        middle: Floats = (low + high) / 2
-        if len(values) < 3:
-            return middle
+    # Sorting is slow for so few.
+    if len(values) < 3:
+        return _midrange(values)
+    if len(values) == 3:
         first, second, third = values
-        exact = np.maximum(np.minimum(first, second), np.minimum(np.maximum(first, second), third))
-        return np.where(np.isnan(exact), middle, exact)
+        middle: Floats = np.minimum(np.maximum(first, second), third)
+        np.maximum(middle, np.minimum(first, second), out=middle)
+        if (unknown := np.isnan(middle)).any():
+            middle[unknown] = _midrange(np.array([first[unknown], second[unknown], third[unknown]]))
+        return middle
     ordered = np.sort(values, axis=0)
     known = (values == values).sum(axis=0, keepdims=True)
     lower = np.take_along_axis(ordered, np.maximum(known - 1, 0) // 2, axis=0)
@@ -72,6 +78,8 @@ def _middle(values: Floats) -> Floats:
 
 
 def _mean(values: Floats) -> Floats:
+    if len(values) <= 2:
+        return _midrange(values)
     known = values == values
     mean: Floats = np.add.reduce(values, dtype=np.float64, where=known) / np.add.reduce(known)
     return mean
@@ -127,7 +135,8 @@ def slide(name: str, values: Floats, history: Floats) -> tuple[Floats, Floats]:
 def held(truth: Floats, lengths: Ints, steps: Ints, before: Ints) -> tuple[Floats, Ints]:
     """The least truth of the last `lengths` + 1 steps. Before the run, nothing was true."""
     latest = _latest(np.array((truth != TRUE, truth == FALSE)), before, steps)
-    return np.add.reduce(steps - latest > lengths) * _UNKNOWN, latest[..., -1:].copy()
+    surely, possibly = steps - latest > lengths
+    return np.add(surely, possibly, dtype=np.float32) * _UNKNOWN, latest[..., -1:].copy()
 
 
 def within(truth: Floats, lengths: Ints, steps: Ints, before: Ints) -> tuple[Floats, Ints]:

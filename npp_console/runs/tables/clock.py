@@ -95,13 +95,14 @@ def read_seconds(
             f"more than one column is named {clock.column.heading}, and they differ. "
             "Say which holds the time with --duplicates first or --duplicates last."
         )
-    numbers = times.cast(pl.Float64, strict=False)
-    may_be_stamps = numbers.null_count() or numbers.is_between(*_STAMPS_AS_NUMBERS).all()
+    cast = times.cast(pl.Float64, strict=False)
+    numbers, (earliest, latest) = cast.to_numpy(), _STAMPS_AS_NUMBERS
+    may_be_stamps = cast.null_count() or ((numbers >= earliest) & (numbers <= latest)).all()
     if may_be_stamps and looks_like_stamps(times):
         dates = None if clock.date is None else cells.get_column(str(clock.date))
         return parse_stamps(times, dates, layout)
-    plain = mark == "point" and not numbers.null_count()
-    counts = numbers.to_numpy() if plain else parse_numbers(times, mark)
+    plain = mark == "point" and not cast.null_count()
+    counts = numbers if plain else parse_numbers(times, mark)
     counts = np.where(np.isfinite(counts), counts, np.nan)
     known = counts[~np.isnan(counts)]
     if not len(known):

@@ -5,13 +5,17 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
+from typing import TypeAlias
 
 from npp_console.plant.errors import InputError
 from npp_console.plant.units import is_common_unit
 from npp_console.runs import limits
 from npp_console.runs.tables.clock import names_time
 from npp_console.runs.tables.table import Column, column_headed
+
+Row: TypeAlias = tuple[str, ...]
 
 BLANKS = " "
 """The separator of a table whose cells are lined up with any number of spaces."""
@@ -33,7 +37,7 @@ class NoRowsError(InputError):
 class Header:
     separator: str
     columns: tuple[Column, ...]
-    first_row: tuple[str, ...]
+    first_row: Row
     lines: int
     """How many lines lie above the first row of data."""
     size: int
@@ -43,7 +47,7 @@ class Header:
 def read_header(data: bytes, time_name: str | None) -> Header:
     lines = list(islice(io.BytesIO(data), _PROBED_LINES * 2))
     separator, width = _separator_and_width(lines)
-    first = split_line(lines[0], separator) if lines else []
+    first = tuple(split_line(lines[0], separator)) if lines else ()
     if not (_is_heading_row(first, width) and _names_a_time(first, time_name) and width > 1):
         lines = list(islice(io.BytesIO(data), _MOST_LINES_ABOVE))
         separator, width = _separator_and_width(lines)
@@ -51,14 +55,14 @@ def read_header(data: bytes, time_name: str | None) -> Header:
     if width < 2:
         raise NoRowsError("it holds no rows of numbers." if data.strip() else "it is empty.")
 
-    above: list[list[str]] = []
+    above: list[Row] = []
     for number, line in enumerate(lines):
-        row = split_line(line, separator)
+        row = tuple(split_line(line, separator))
         if _is_heading_row(row, width):
             above.append(row)
         elif above and len(row) >= _FULL_ROW * width and any(map(is_value, row)):
             size = sum(map(len, lines[:number]))
-            return Header(separator, _columns(above, time_name), tuple(row), number, size)
+            return Header(separator, _columns(tuple(above), time_name), row, number, size)
     if above:
         raise NoRowsError("it has column names but no rows of numbers below them.")
     if len(lines) < _PROBED_LINES:
@@ -102,7 +106,9 @@ def _typical(counts: list[int]) -> int:
     return sorted(counts)[len(counts) // 2]
 
 
-def _is_heading_row(row: list[str], width: int) -> bool:
+# Many files, and every poll of a followed one, have the same headings.
+@lru_cache(maxsize=16)
+def _is_heading_row(row: Row, width: int) -> bool:
     """Names or units: words in much of the row. Data may be all words too, but for its time."""
     filled = [cell for cell in row if cell]
     if len(filled) < 2 or len(filled) * 2 < width * _FULL_ROW:
@@ -113,17 +119,18 @@ def _is_heading_row(row: list[str], width: int) -> bool:
     return values == 0 or (values * 10 < len(filled) and len(set(filled)) * 2 > len(filled))
 
 
-def _names_a_time(row: list[str], time_name: str | None) -> bool:
+def _names_a_time(row: Row, time_name: str | None) -> bool:
     return any(names_time(column_headed(cell), time_name) for cell in row)
 
 
-def _is_units_row(row: list[str]) -> bool:
+def _is_units_row(row: Row) -> bool:
     filled = [cell for cell in row if cell]
     known = sum(cell[0] in "[(-" or is_common_unit(cell) for cell in filled)
     return known * 2 >= len(filled)
 
 
-def _columns(rows: list[list[str]], time_name: str | None) -> tuple[Column, ...]:
+@lru_cache(maxsize=4)
+def _columns(rows: tuple[Row, ...], time_name: str | None) -> tuple[Column, ...]:
     """Of several rows of words, take the one with the names, and units from a row below it."""
 
     def likelihood(position: int) -> tuple[bool, bool, int, int]:
