@@ -26,14 +26,16 @@ from npp_console.session.commands import (
     TakeHint,
 )
 from npp_console.session.history import TIME_TOLERANCE, Chunk, History, Present
+from npp_console.session.packing import Packed
 from npp_console.session.sources import Source
 from npp_console.session.steps import Steps
 
-_STEPS_BETWEEN_CHECKPOINTS = {"recording": 200, "simulation": 10, "live": 10}
+# A backtrack computes at most this many steps again, however far it goes.
+_STEPS_BETWEEN_CHECKPOINTS = {"recording": 180, "simulation": 6, "live": 10}
 _STEPS_BETWEEN_TREND_CHECKPOINTS = 10_000
-# Of the checkpoints before the most recent ones, only one in several is kept.
-_RECENT_CHECKPOINTS = 120
-_OLD_CHECKPOINT_SPACING = 10
+# The analyst's state is large, and it catches up on stored readings far faster than the
+# simulator makes them. So only the checkpoints at multiples of this keep one.
+_STEPS_BETWEEN_ANALYST_STATES = 60
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,6 @@ class _Checkpoint:
 
     source: object
     noise: NoiseSource | None
-    analyst: AnalystState | None
 
 
 class Session:
@@ -61,7 +62,10 @@ class Session:
         self._spans = Spans(self.info.sensors)
         self._noise: NoiseSource | None = None
         self._analyst_state = analyst.start() if analyst else None
-        self._checkpoints = {0: self._snapshot()}
+        self._checkpoints: dict[int, _Checkpoint] = {}
+        self._analyst_states: dict[int, Packed[AnalystState]] = {}
+        self._position = 0
+        self._keep_checkpoint()
         self._restore(0)
         first = Chunk(0, self._next_block(1), self._present())
         names, handbook = (analyst.names, analyst.guide.handbook) if analyst else (None, None)
@@ -145,11 +149,12 @@ class Session:
 
     def _try_out(self, entry: Entry) -> None:
         """Raise what the command would raise, so that a refused one changes nothing."""
-        before = self._snapshot()
+        before, analyst_state = self._snapshot(), self._analyst_state
         try:
             self._apply(entry)
         finally:
             self._load(before)
+            self._analyst_state = analyst_state
 
     def _apply(self, entry: Entry) -> None:
         command = entry.command
@@ -202,25 +207,52 @@ class Session:
 
     def _keep_checkpoint(self) -> None:
         self._checkpoints[self._position] = self._snapshot()
-        old = self._position // self.block_length - _RECENT_CHECKPOINTS
-        if old % _OLD_CHECKPOINT_SPACING:
-            self._checkpoints.pop(old * self.block_length, None)
+        if self._analyst_state and self._position % _STEPS_BETWEEN_ANALYST_STATES == 0:
+            self._analyst_states[self._position] = Packed(self._analyst_state)
 
     def _restore(self, step: int) -> None:
         """Return to the last checkpoint at or before `step`."""
-        self._checkpoints = {at: kept for at, kept in self._checkpoints.items() if at <= step}
-        self._position = max(self._checkpoints)
+        self._position = _drop_after(self._checkpoints, step)
         self._load(self._checkpoints[self._position])
+        if self.analyst:
+            self._analyst_state = self._caught_up(self.analyst)
         self._due = deque(
             entry
             for entry in self._journal
             if entry.step >= self._position and self._has_effect(entry.command)
         )
 
+    def _caught_up(self, analyst: Analyst) -> AnalystState:
+        """The analyst's last kept state, taken on to the present position."""
+        start = _drop_after(self._analyst_states, self._position)
+        state = self._analyst_states[start].unpacked()
+        commands: list[tuple[int, Schema | None]] = [
+            (entry.step, entry.command)
+            for entry in self._journal
+            if start <= entry.step < self._position and analyst.takes(entry.command)
+        ]
+        for stop, command in (*commands, (self._position, None)):
+            if stop > start:
+                _, state = analyst.advance(self.history.steps[start:stop], state)
+                start = stop
+            if command is not None:
+                state = analyst.apply(command, state)
+        return state
+
     def _snapshot(self) -> _Checkpoint:
-        return _Checkpoint(self.source.snapshot(), deepcopy(self._noise), self._analyst_state)
+        return _Checkpoint(self.source.snapshot(), self._copied(self._noise))
 
     def _load(self, checkpoint: _Checkpoint) -> None:
         self.source.restore(checkpoint.source)
-        self._noise = deepcopy(checkpoint.noise)
-        self._analyst_state = checkpoint.analyst
+        self._noise = self._copied(checkpoint.noise)
+
+    def _copied(self, noise: NoiseSource | None) -> NoiseSource | None:
+        """The spans never change, so all copies share them."""
+        return deepcopy(noise, {id(self._spans): self._spans})
+
+
+def _drop_after(kept: dict[int, Any], step: int) -> int:
+    """Forget what was kept for later steps, and return the last step that is left."""
+    while (last := next(reversed(kept))) > step:
+        del kept[last]
+    return last

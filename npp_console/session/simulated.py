@@ -8,6 +8,7 @@ from npp_console.plant.files import Schema, not_one_of
 from npp_console.runs.faults import SensorFault
 from npp_console.session.commands import RepairSensor
 from npp_console.session.history import Present, SourceInfo
+from npp_console.session.packing import Packed
 from npp_console.session.steps import Steps
 from npp_console.simulator.commands import Command, FailedSensor, Repair, simulated_plant
 from npp_console.simulator.scenario import Scenario
@@ -80,8 +81,8 @@ class SimulatedSource:
             stop_reason="" if stop is None else str(stop),
         )
 
-    def snapshot(self) -> Snapshot:
-        return self._simulation.snapshot()
+    def snapshot(self) -> Packed[Snapshot]:
+        return Packed(self._simulation.snapshot())
 
-    def restore(self, snapshot: Snapshot) -> None:
-        self._simulation.restore(snapshot)
+    def restore(self, snapshot: Packed[Snapshot]) -> None:
+        self._simulation.restore(snapshot.unpacked())

@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,10 +11,10 @@ from npp_console.runs.faults import SensorFault
 from npp_console.runs.noise import Noise
 from npp_console.session.commands import Backtracked, Bookmark, Overrule, RepairSensor, SetNoise
 from npp_console.session.journal import StoredEntry
-from npp_console.session.requests import OpenFile
+from npp_console.session.requests import OpenFile, Simulate
 from npp_console.session.session import Session
 from npp_console.session.steps import Steps, StepStore
-from npp_console.simulator.scenario import Action, Malfunction
+from npp_console.simulator.scenario import Action, Malfunction, Scenario
 
 COMMANDS = st.sampled_from(
     [
@@ -119,6 +121,26 @@ def test_a_backtrack_undoes_actions_and_gives_the_same_noise_again(scenario_file
     session.advance_to(40)
     np.testing.assert_array_equal(session.history.readings, untouched)
     assert {type(entry.command) for entry in session.history.journal} == {Backtracked}
+
+
+@pytest.mark.parametrize("step", [5, 59, 60, 77])
+def test_a_backtrack_keeps_the_calls_and_triggers_that_came_before_it(step):
+    leak = Malfunction(event="loca", size=20, when="time > 64")
+    session = Simulate(Scenario(duration=90, noise=0.01, malfunction=(leak,))).open()
+    tag = session.history.model.tags[0]
+    for time, verdict in (3, "failed"), (step - 1, "sound"):
+        session.advance_to(time)
+        session.submit(Overrule(tag=tag, verdict=verdict))
+    session.advance()
+    first = deepcopy(session.history.steps)
+
+    session.backtrack(step)
+    session.advance()
+    again = session.history.steps
+    assert again.results.flagged[3, 0] and not again.results.flagged[step:, 0].any()
+    np.testing.assert_array_equal(again.readings, first.readings)
+    np.testing.assert_array_equal(again.guidance.alarms, first.guidance.alarms)
+    np.testing.assert_allclose(again.results.probability, first.results.probability, atol=1e-3)
 
 
 def test_any_numeric_table_opens_as_trends(tmp_path):
