@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from npp_console.plant.arrays import Floats
 from npp_console.plant.definition import Sensor
@@ -11,20 +12,23 @@ MISSING = "—"
 _SHOWN_PARTS_OF_SPAN = 700
 _MOST_DECIMALS = 4
 
+_display_unit = lru_cache(maxsize=512)(display_unit)
+
 
 @dataclass(frozen=True)
 class Units:
     system: UnitSystem = "SI"
 
     def of(self, unit: str) -> DisplayUnit:
-        return display_unit(unit, self.system)
+        return _display_unit(unit, self.system)
 
     def label(self, sensor: Sensor) -> str:
         return self.of(sensor.unit).symbol
 
     def convert(self, sensor: Sensor, values: Floats) -> Floats:
         unit = self.of(sensor.unit)
-        return values * unit.scale + unit.offset
+        is_own = unit.scale == 1 and unit.offset == 0
+        return values if is_own else values * unit.scale + unit.offset
 
     def convert_one(self, sensor: Sensor, value: float) -> float:
         unit = self.of(sensor.unit)

@@ -2,10 +2,10 @@
 
 import html
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen, QStaticText
 from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton
 
 from npp_console.session import wording
@@ -15,6 +15,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 
 _ELIDE = Qt.TextElideMode.ElideRight
+_SHARE_OF_SPARE_WIDTH = {LEFT: 0.0, CENTRE: 0.5, RIGHT: 1.0}
 _ROLE_FONTS = {"title": (1.45, True), "heading": (1.05, True), "caption": (0.85, True)}
 
 
@@ -82,14 +83,25 @@ def draw_text(
     painter: QPainter, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = LEFT
 ) -> float:
     """Draw one line, ending in an ellipsis if it is too long, and return its width."""
-    metrics = painter.fontMetrics()
-    width = metrics.horizontalAdvance(text)
-    if width > box.width() or "\n" in text:
-        text = metrics.elidedText(" ".join(text.splitlines()), _ELIDE, int(box.width()))
-        width = metrics.horizontalAdvance(text)
+    room = box.width()
+    line, width, height = _laid_out(text, painter.font(), int(room))
+    left = box.left() + _SHARE_OF_SPARE_WIDTH[align] * (room - width)
     painter.setPen(solid_pen(colour))
-    painter.drawText(box, align.value, text)
+    painter.drawStaticText(QPointF(left, box.center().y() - height / 2), line)
     return width
+
+
+@lru_cache(maxsize=2048)
+def _laid_out(text: str, font: QFont, room: int) -> tuple[QStaticText, int, int]:
+    """Laying a line out takes four times as long as drawing it, and most lines come again."""
+    metrics = QFontMetrics(font)
+    width = metrics.horizontalAdvance(text)
+    if width > room or "\n" in text:
+        text = metrics.elidedText(" ".join(text.splitlines()), _ELIDE, room)
+        width = metrics.horizontalAdvance(text)
+    line = QStaticText(text)
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    return line, width, metrics.height()
 
 
 def broken_in_two(metrics: QFontMetrics, text: str, width: float) -> list[str]:

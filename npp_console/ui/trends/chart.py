@@ -49,19 +49,21 @@ class Chart(QAbstractScrollArea):
         self._dragging = False
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        view.appearance_changed.connect(self.viewport().update)
         self.viewport().setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def show_sheet(self, sheet: Sheet, with_legend: bool) -> None:
-        rescaled = [strip.axis for strip in sheet.strips] != [one.axis for one in self.sheet.strips]
-        self.sheet = sheet
-        if with_legend or rescaled:
+        """Scales and legends cost as much as traces, so they are painted only when they change."""
+        before, self.sheet = self.sheet, sheet
+        area, viewport = self.plot_area().toRect(), self.viewport()
+        if _frames(sheet) != _frames(before):
             self._lay_out()
-            self.viewport().update()
+            viewport.update()
             return
-        area, height = self.plot_area().toRect(), self.viewport().height()
-        self.viewport().update(area.left() - 1, 0, area.width() + 3, height)
-        self.viewport().update(0, area.bottom() + 3, self.viewport().width(), height)
+        width = viewport.width() if with_legend else area.width() + 3
+        viewport.update(area.left() - 1, 0, width, viewport.height())
+        viewport.update(0, area.bottom() + 3, viewport.width(), viewport.height())
 
     def plot_area(self) -> QRectF:
         line = self._line_height()
@@ -96,8 +98,7 @@ class Chart(QAbstractScrollArea):
             painter.setClipRect(QRectF(0, area.top() - 1, self.width(), area.height() + 3))
             rows = QRect(0, 0, self.width(), int(area.bottom()))
             exposed = event.region().intersected(rows).boundingRect()
-            with_legend = exposed.left() < area.left() - 1 or exposed.right() > area.right() + 2
-            self._draw_strips(painter, grid_times, with_legend)
+            self._draw_strips(painter, grid_times, exposed)
             painter.setClipping(False)
             painter.setFont(scaled_font(self.font(), 0.88))
             for time in grid_times:
@@ -208,15 +209,16 @@ class Chart(QAbstractScrollArea):
             return "\n".join(f"{one.label}: {one.value:.4g} {strip.unit}" for one in limits)
         return "\n".join(f"{one.label}: {one.tip}" for one in strip.readouts if one.tip)
 
-    def _draw_strips(self, painter: QPainter, grid_times: list[float], with_legend: bool) -> None:
+    def _draw_strips(self, painter: QPainter, grid_times: list[float], exposed: QRect) -> None:
         area = self.plot_area()
         strips = StripPainter(painter, self._view.theme, self.font(), self.sheet.axis)
         for index, strip in enumerate(self.sheet.strips):
             box = self.strip_box(index)
             if box.intersects(area):
                 strips.draw_plot(strip, box, grid_times)
-                if with_legend:
+                if exposed.left() < area.left() - 1:
                     strips.draw_scale(strip, box)
+                if exposed.right() > area.right() + 2:
                     strips.draw_legend(strip, self._legend_box(box.top(), box.height()))
 
     def _legend_box(self, top: float, height: float) -> QRectF:
@@ -267,3 +269,8 @@ class Chart(QAbstractScrollArea):
         change = f"Δ over {clock(cursors[1] - cursors[0])}" if len(cursors) == 2 else "rate"
         if any(readout.change for strip in self.sheet.strips for readout in strip.readouts):
             draw_text(painter, heading, change, theme.muted, RIGHT)
+
+
+def _frames(sheet: Sheet) -> list[object]:
+    """All that decides where the strips lie, and what their scales say."""
+    return [(strip.axis, strip.rescaled, len(strip.readouts)) for strip in sheet.strips]

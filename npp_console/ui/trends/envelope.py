@@ -18,8 +18,9 @@ class Envelope:
     """
 
     def __init__(self) -> None:
-        self._per_bin = 0
-        self._extremes: Floats = np.empty((0, 2), dtype=np.float32)
+        self._per_bin = self._bins = 0
+        self._times: Floats = np.empty(0)
+        self._extremes: Floats = np.empty(0)
 
     def points(self, read: Read, time: Floats, steps: slice, at_most: int) -> tuple[Floats, Floats]:
         """About `at_most` points that cover `steps`. Nothing after them is read."""
@@ -28,18 +29,24 @@ class Envelope:
             return time[steps], read(steps)
         per_bin = 1 << (2 * count // at_most).bit_length()
         first_bin, end_bin = steps.start // per_bin, steps.stop // per_bin
-        self._extend(read, per_bin, end_bin)
-        whole = slice(first_bin * per_bin, end_bin * per_bin, per_bin)
-        rest = slice(whole.stop, steps.stop)
+        self._extend(read, time, per_bin, end_bin)
+        whole, rest = slice(2 * first_bin, 2 * end_bin), slice(end_bin * per_bin, steps.stop)
         return (
-            np.concatenate([np.repeat(time[whole], 2), time[rest]]),
-            np.concatenate([self._extremes[first_bin:end_bin].ravel(), read(rest)]),
+            np.concatenate([self._times[whole], time[rest]]),
+            np.concatenate([self._extremes[whole], read(rest)]),
         )
 
-    def _extend(self, read: Read, per_bin: int, bins: int) -> None:
+    def _extend(self, read: Read, time: Floats, per_bin: int, bins: int) -> None:
         if per_bin != self._per_bin:
-            self._per_bin, self._extremes = per_bin, self._extremes[:0]
-        if bins > (done := len(self._extremes)):
-            values = read(slice(done * per_bin, bins * per_bin)).reshape(-1, per_bin)
-            extremes = np.column_stack([np.fmin.reduce(values, 1), np.fmax.reduce(values, 1)])
-            self._extremes = np.concatenate([self._extremes, extremes])
+            self._per_bin, self._bins = per_bin, 0
+        if bins <= self._bins:
+            return
+        if 2 * bins > len(self._times):
+            self._times = np.resize(self._times, 4 * bins)
+            self._extremes = np.resize(self._extremes, 4 * bins)
+        new = slice(self._bins * per_bin, bins * per_bin)
+        values, starts = read(new).reshape(-1, per_bin), time[new][::per_bin]
+        for side, extreme in enumerate((np.fmin, np.fmax)):
+            places = slice(2 * self._bins + side, 2 * bins, 2)
+            self._times[places], self._extremes[places] = starts, extreme.reduce(values, 1)
+        self._bins = bins

@@ -3,12 +3,13 @@
 pyqtgraph builds the paths, but its scene of items is left out: it took four times as long a frame.
 """
 
-from functools import cache, lru_cache
+import math
+from functools import cache, lru_cache, partial
 from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
 
 from npp_console.plant.arrays import Floats
 from npp_console.ui.theme import Theme
@@ -27,7 +28,9 @@ _MARKERS = (
     ((3, -4), (-4.5, 0), (3, 4)),
 )
 _MARKER_SPACING = 16
-_SWATCH_WIDTH = 20
+_BAND_TRAVEL = 4
+"""A trace that travels this many times its strip's width and height is a band, not a line."""
+_SWATCH_SIDE = 16
 _SMOOTH = QPainter.RenderHint.Antialiasing
 
 _value_ticks = lru_cache(maxsize=256)(ValueAxis.ticks)
@@ -46,10 +49,23 @@ def hairline(colour: str, stroke: Stroke = Stroke.BOLD) -> QPen:
 
 
 @cache
-def _marker_shape(marker: int) -> QPainterPath:
-    shape = QPainterPath()
-    shape.addPolygon([QPointF(*corner) for corner in _MARKERS[marker % len(_MARKERS)]])
-    return shape
+def _swatch(colour: str, stroke: Stroke | None, marker: int | None, pixel_ratio: float) -> QPixmap:
+    """A piece of line, a marker, or both. Copying one is quicker than smoothing it again."""
+    pixmap = QPixmap(round(_SWATCH_SIDE * pixel_ratio), round(_SWATCH_SIDE * pixel_ratio))
+    pixmap.setDevicePixelRatio(pixel_ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    middle = _SWATCH_SIDE / 2
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(_SMOOTH)
+        painter.translate(middle, middle)
+        if stroke is not None:
+            painter.setPen(hairline(colour, stroke))
+            painter.drawLines([QLineF(-middle, y, middle, y) for y in (-0.3, 0.3)])
+        if marker is not None:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colour))
+            painter.drawPolygon([QPointF(*corner) for corner in _MARKERS[marker % len(_MARKERS)]])
+    return pixmap
 
 
 def _crosses(spot: QRectF, x: Floats, y: Floats) -> bool:
@@ -145,59 +161,59 @@ class StripPainter:
                     break
 
     def _in_pixels(self, trace: Trace, strip: Strip, box: QRectF) -> tuple[Floats, Floats]:
-        x = box.left() + self._time.share(trace.time) * box.width()
         # Far outside the strip a line only costs time.
-        return x, box.bottom() - strip.axis.share(trace.values).clip(-5, 6) * box.height()
+        heights = np.minimum(np.maximum(strip.axis.share(trace.values), -5), 6)
+        across = box.width() / self._time.span
+        x = trace.time * across + (box.left() - self._time.start * across)
+        return x, heights * -box.height() + box.bottom()
 
     def _draw_trace(self, trace: Trace, x: Floats, y: Floats, box: QRectF) -> None:
         # Imported here, so that the window is on screen a quarter of a second sooner.
-        from pyqtgraph import arrayToQPath
+        from pyqtgraph.functions import arrayToQPath, arrayToQPolygonF
 
-        known = np.isfinite(y)
-        if not known.any():
-            return
-        painter, whole = self._painter, bool(known.all())
-        path = arrayToQPath(x, y, connect="all" if whole else "finite", finiteCheck=not whole)
+        painter, travel = self._painter, np.abs(y[1:] - y[:-1]).sum()
+        if len(y) > 1 and math.isfinite(travel):
+            draw = partial(painter.drawPolyline, arrayToQPolygonF(x, y))
+            is_band = trace.stroke is Stroke.FAINT or travel > _BAND_TRAVEL * (
+                box.width() + box.height()
+            )
+            # A band gains nothing from being smoothed or thickened.
+            fine = not is_band or len(x) < box.width() / 4
+        else:
+            draw, fine = partial(painter.drawPath, arrayToQPath(x, y, connect="finite")), True
+            self._draw_lone_samples(x, y, trace.colour)
         painter.setPen(hairline(trace.colour, trace.stroke))
-        # A trace that fills a band gains nothing from being smoothed or thickened.
-        fine = trace.stroke is not Stroke.FAINT and np.abs(y[1:] - y[:-1]).sum() < 4 * (
-            box.width() + box.height()
-        )
-        fine = fine or not whole or len(x) < box.width() / 4
         painter.setRenderHint(_SMOOTH, bool(fine))
-        painter.drawPath(path)
+        draw()
         if fine and trace.stroke in (Stroke.BOLD, Stroke.DASHED):
             # Drawing it again a little aside thickens it ten times faster than a wide pen does.
-            for copy in range(1, round(self._pixel_ratio) + 1):
-                shift = 0.7 * copy / self._pixel_ratio
-                painter.drawPath(path.translated(shift * 0.7, shift))
-        if not whole:
-            padded = np.pad(known, 1)
-            for lone in np.flatnonzero(known & ~padded[:-2] & ~padded[2:]):
-                painter.fillRect(QRectF(x[lone] - 1, y[lone] - 1, 2.5, 2.5), QColor(trace.colour))
+            for _ in range(round(self._pixel_ratio)):
+                painter.translate(0.5 / self._pixel_ratio, 0.7 / self._pixel_ratio)
+                draw()
+            painter.resetTransform()
         if trace.marker is not None:
             index = x.searchsorted(x[-1] - trace.marker * _MARKER_SPACING)
-            if known[index]:
-                self._draw_marker(QPointF(x[index], y[index]), trace.marker, trace.colour)
+            if math.isfinite(y[index]):
+                self._draw_swatch(x[index], y[index], trace.colour, None, trace.marker)
 
-    def _draw_marker(self, centre: QPointF, marker: int, colour: str) -> None:
-        self._painter.setRenderHint(_SMOOTH)
-        self._painter.fillPath(_marker_shape(marker).translated(centre), hairline(colour).brush())
+    def _draw_lone_samples(self, x: Floats, y: Floats, colour: str) -> None:
+        known = np.pad(np.isfinite(y), 1)
+        for lone in np.flatnonzero(known[1:-1] & ~known[:-2] & ~known[2:]):
+            self._painter.fillRect(QRectF(x[lone] - 1, y[lone] - 1, 2.5, 2.5), QColor(colour))
+
+    def _draw_swatch(
+        self, x: float, y: float, colour: str, stroke: Stroke | None, marker: int | None
+    ) -> None:
+        corner = QPointF(x - _SWATCH_SIDE / 2, y - _SWATCH_SIDE / 2)
+        self._painter.drawPixmap(corner, _swatch(colour, stroke, marker, self._pixel_ratio))
 
     def _draw_readout(self, readout: Readout, line: QRectF) -> None:
         painter, theme = self._painter, self._theme
         if readout.suspect:
             painter.fillRect(line.adjusted(-3, 0, 3, 0), QColor(theme.suspect.wash))
-        middle = line.center().y()
-        painter.setRenderHint(_SMOOTH)
-        painter.setPen(hairline(readout.colour, readout.stroke))
-        for y in (middle - 0.3, middle + 0.3):
-            painter.drawLine(QLineF(line.left(), y, line.left() + _SWATCH_WIDTH - 4, y))
-        if readout.marker is not None:
-            self._draw_marker(QPointF(line.left() + 8, middle), readout.marker, readout.colour)
-        painter.setRenderHint(_SMOOTH, False)
-
-        rest = line.adjusted(_SWATCH_WIDTH, 0, 0, 0)
+        x, y = line.left() + _SWATCH_SIDE / 2, line.center().y()
+        self._draw_swatch(x, y, readout.colour, readout.stroke, readout.marker)
+        rest = line.adjusted(_SWATCH_SIDE + 4, 0, 0, 0)
         quiet = theme.suspect.ink if readout.suspect else theme.muted
         painter.setFont(self._small)
         if readout.change is not None:

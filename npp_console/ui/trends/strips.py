@@ -122,7 +122,7 @@ class StripMaker:
             wanted.append(("filtered", colour, Stroke.BOLD))
         else:
             wanted.append(("raw", colour, Stroke.BOLD))
-        if series.modelled:
+        if series.modelled and (options.every_estimate or not series.is_sound_until(steps.stop)):
             kind: Kind = "estimate" if options.every_estimate else "stand-in"
             wanted.append((kind, self._view.theme.suspect.ink, Stroke.DASHED))
         if self._shows_truth:
