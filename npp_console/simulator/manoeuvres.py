@@ -70,13 +70,20 @@ class Manoeuvred:
     time: float
 
 
+def pairings() -> Iterator[tuple[str, Manoeuvre]]:
+    """Each event with each manoeuvre that is new to it. Even the first few vary in both."""
+    for turn in range(len(MANOEUVRES)):
+        for number, event in enumerate(EVENTS):
+            manoeuvre = MANOEUVRES[(number - turn) % len(MANOEUVRES)]
+            if event not in manoeuvre.taught_in:
+                yield event, manoeuvre
+
+
 def simulate_manoeuvres(count: int, seed: int) -> Iterator[Manoeuvred]:
     """Of `count` runs, those in which the manoeuvre had something left to change."""
-    in_turn = zip(cycle(EVENTS), cycle(MANOEUVRES))
-    new = ((event, one) for event, one in in_turn if event not in one.taught_in)
     drawn = (
         (one, _draw(event, one, np.random.default_rng([seed, number])))
-        for number, (event, one) in enumerate(islice(new, count))
+        for number, (event, one) in enumerate(islice(cycle(pairings()), count))
     )
     while batch := list(islice(drawn, _RUNS_AT_ONCE)):
         runs = simulate([scenario for _, scenario in batch])

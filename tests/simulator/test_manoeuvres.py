@@ -1,6 +1,8 @@
+from collections import Counter
+
 from npp_console.simulator.crews import PUMP_CRITERION, TRIP
 from npp_console.simulator.events import EVENTS
-from npp_console.simulator.manoeuvres import MANOEUVRES
+from npp_console.simulator.manoeuvres import MANOEUVRES, pairings
 from npp_console.simulator.sampling import Mix, draw_scenarios
 
 
@@ -11,3 +13,8 @@ def test_no_crew_makes_a_manoeuvre_in_an_event_for_which_it_is_drawn():
         made = {(one.control, one.value) for one in scenario.action if one.when != PUMP_CRITERION}
         drawn = [one for one in MANOEUVRES if malfunction.event not in one.taught_in]
         assert made & {one.moves(sound)[-1] for one in drawn} <= {TRIP}, malfunction.event
+
+
+def test_every_event_meets_every_manoeuvre_that_is_new_to_it():
+    new = [(event, one) for event in EVENTS for one in MANOEUVRES if event not in one.taught_in]
+    assert Counter(pairings()) == Counter(new)

@@ -185,9 +185,9 @@ class Benchmark:
         sources: list[Iterator[Example]] = []
         if {"conditions", "whole", "cut"} & {*sections}:
             sources.append(run for run in self._split.test() if run.label.event in model.classes)
-        untaught = {*self._split.events} - {*model.classes}
+        untaught = tuple(event for event in self._split.events if event not in model.classes)
         if untaught and "untaught" in sections:
-            sources.append(run for run in self._split.every_fold() if run.label.event in untaught)
+            sources.append(self._split.runs_of(untaught))
         if "pairs" in sections:
             sources.append(self._split.pairs())
         if "manoeuvres" in sections:

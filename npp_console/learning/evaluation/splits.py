@@ -39,8 +39,8 @@ class Split:
     events: tuple[str, ...]
     test: Runs
     training: Runs
-    every_fold: Runs
-    """An event that a model was not taught is new to it in every fold."""
+    runs_of: Callable[[tuple[str, ...]], Iterator[Example]]
+    """Of these events, from every fold: one that a model was not taught is new to it in all."""
     pairs: Runs = lambda: iter(())
     manoeuvres: Runs = lambda: iter(())
     is_simulated: bool = False
@@ -126,10 +126,11 @@ def _recorded(
         picks = np.linspace(0, len(runs) - 1, min(count or len(runs), len(runs)), dtype=int)
         return (runs[pick] for pick in picks)
 
+    def runs_of(wanted: tuple[str, ...]) -> Iterator[Example]:
+        return spread([example for example in examples if example.label.event in wanted])
+
     events = tuple(dict.fromkeys(example.label.event for example in examples))
-    return Split(
-        folder, description, events, lambda: spread(test), training, lambda: spread(examples)
-    )
+    return Split(folder, description, events, lambda: spread(test), training, runs_of)
 
 
 def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
@@ -143,14 +144,13 @@ def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
     def series(name: Series, runs: int, mix: Mix) -> Runs:
         return lambda: map(_timed, simulated_examples(tags, runs, series_seed(name, seed), mix))
 
-    test = series("test", count, single)
     return Split(
         folder,
         f"{count:,} newly simulated",
         events,
-        test=test,
+        test=series("test", count, single),
         training=series("training", _TRAINING_RUNS, Mix(after=max(HORIZONS))),
-        every_fold=test,
+        runs_of=lambda wanted: series("test", count, Mix(wanted))(),
         pairs=series("pairs", max(1, count // 2), Mix(events, second_events=1.0)),
         manoeuvres=lambda: manoeuvred_examples(tags, count, series_seed("test", seed)),
         is_simulated=True,

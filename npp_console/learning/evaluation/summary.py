@@ -43,11 +43,11 @@ def summarise(split: Split, scores: Scores, settings: dict[str, Setting]) -> Rep
             found[name] = tabulate(sections[section])
     if scores.long_running is not None:
         found["long"] = tables.long_running(scores.long_running)
-    if not found:
+    if not any(table.rows for table in found.values()):
         raise InputError(
             "None of these runs suits the sections chosen. 'untaught' needs an event that is new "
-            "to the model; 'pairs', 'manoeuvres' and 'long', simulated runs; the others, events "
-            "that it knows."
+            "to the model and moves several instruments; 'pairs' and 'long', simulated runs; "
+            "'manoeuvres', simulated events that it confirms; the others, events that it knows."
         )
 
     if 2 * (scores.trained_on or 0) < scores.runs or not scores.runs:

@@ -194,9 +194,8 @@ def untaught_events(trials: pl.DataFrame) -> Table:
 
 def pairs(trials: pl.DataFrame) -> Table:
     def row(group: pl.DataFrame) -> Row:
-        return {"Ends as one of the two": share(group, pl.col("ends_as_part"))} | _strange_row(
-            group
-        )
+        as_part = share(group, pl.col("ends_as_part"))
+        return {"Ends as one of the two": as_part, **_strange_row(group)}
 
     note = f"Runs that move {_VISIBLE}. A wrong event is one that is neither of the two."
     return Table(
@@ -209,7 +208,8 @@ def manoeuvres(trials: pl.DataFrame) -> Table:
     rows = _rows(confirmed.sort("manoeuvre"), _manoeuvre_row, by="manoeuvre")
     note = (
         "Trials, in all conditions, whose event stood confirmed when the operator acted, 2 to 6 "
-        "minutes into it. It stands if the verdict never changes from then on."
+        "minutes into it. It stands if the verdict never changes from then on. Wrong advice and "
+        "flags count over the whole trial."
     )
     return Table(title="After a manoeuvre", heading="Manoeuvre", rows=rows, note=note)
 

@@ -171,3 +171,16 @@ def test_simulated_runs_fill_the_built_in_plants_tables():
     assert "manoeuvres: Event stands" in report.tables["targets"].rows
     assert report.tables["long"].rows["0.05 hours, plant-like"]["Event named"].count == 16
     assert "paper-2: Met, 1 fault" in report.tables["targets"].rows
+
+
+def test_only_the_events_that_a_model_lacks_are_simulated_as_untaught(tmp_path):
+    model = Model.load(load_plant("pwr3").model_path)
+    renamed = {"reactor_trip": "scram"}
+    events = {renamed.get(event, event): places for event, places in model.design.events.items()}
+    replace(model, design=model.design.model_copy(update={"events": events})).save(
+        tmp_path / "m.h5"
+    )
+    benchmark = Benchmark(count=2, conditions=["clean"])
+    report = benchmark.evaluate(model=tmp_path / "m.h5", sections=["untaught"])
+    row = report.tables["untaught-events"].rows["reactor_trip"]
+    assert (row["Wrong event confirmed"].value, row["Otherwise ends as"]) == (100, "scram 2")
