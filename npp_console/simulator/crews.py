@@ -136,7 +136,7 @@ def _tube_rupture(crew: Crew, malfunction: Malfunction) -> None:
     )
     crew.cool_down(to=260, rate=400, when="SI_SIGNAL", after=(300, 480))
     crew.do(("spray", 100), ("heaters", "off"), when=COOLED_FOR_TUBE_RUPTURE)
-    equalised = f"TAVG < 266 and (RCS_P < SG_P_{loop.upper()} + 0.5 or PZR_L_1 > 60)"
+    equalised = f"{COOLED_FOR_TUBE_RUPTURE} and (RCS_P < SG_P_{loop.upper()} + 0.5 or PZR_L_1 > 60)"
     crew.do(*END_INJECTION, ("spray", 0), ("charging", 10), when=equalised, after=(5, 30))
 
 

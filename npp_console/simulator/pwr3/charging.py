@@ -4,8 +4,8 @@ import numpy as np
 
 from npp_console.plant.arrays import Floats
 from npp_console.simulator.pwr3.inputs import Defects, Panel
-from npp_console.simulator.pwr3.pressurizer import NORMAL_PRESSURE
-from npp_console.simulator.pwr3.protection import Protection
+from npp_console.simulator.pwr3.orders import Orders
+from npp_console.simulator.pwr3.programs import NORMAL_PRESSURE
 from npp_console.simulator.pwr3.rows import (
     Rows,
     lagged,
@@ -76,16 +76,11 @@ class Charging:
         self._mean_boron = boron
 
     def advance(
-        self,
-        panel: Panel,
-        signals: Protection,
-        defects: Defects,
-        level_excess: Floats,
-        pressure: Floats,
-        cold: tuple[Floats, Floats],
+        self, orders: Orders, level_excess: Floats, pressure: Floats, cold: tuple[Floats, Floats]
     ) -> None:
         """`cold` is the cold legs' temperature and enthalpy."""
-        self._charge(panel, signals, defects, level_excess, pressure)
+        panel, signals, defects = orders
+        self._charge(orders, level_excess, pressure)
         # Letdown stays isolated until the operator opens it again.
         isolating = signals.level_low | signals.injection | ~signals.emergency_power
         self._letdown_isolated = (self._letdown_isolated & ~panel.moved("letdown")) | isolating
@@ -140,14 +135,8 @@ class Charging:
         self._mean_boron = self._mean_boron + gained / coolant_mass
         self.boron = lagged(self.boron, self._mean_boron, MIXING_SECONDS)
 
-    def _charge(
-        self,
-        panel: Panel,
-        signals: Protection,
-        defects: Defects,
-        level_excess: Floats,
-        pressure: Floats,
-    ) -> None:
+    def _charge(self, orders: Orders, level_excess: Floats, pressure: Floats) -> None:
+        panel, signals, defects = orders
         correction = -LEVEL_GAIN * level_excess
         self._trim = (self._trim + correction / LEVEL_RESET_SECONDS).clip(0.1, 0.9)
         demand = panel.output("charging", (self._trim + correction).clip(0.1, 1.0))

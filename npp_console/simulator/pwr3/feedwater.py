@@ -5,7 +5,7 @@ import numpy as np
 from npp_console.plant.arrays import Floats
 from npp_console.simulator.pwr3 import programs
 from npp_console.simulator.pwr3.inputs import Defects, Panel
-from npp_console.simulator.pwr3.protection import Protection
+from npp_console.simulator.pwr3.orders import Orders
 from npp_console.simulator.pwr3.rows import (
     LOOP_COUNT,
     Rows,
@@ -68,15 +68,10 @@ class MainFeed:
         self._capacity = per_plant(plants, FEED_PUMP_CAPACITY)
 
     def advance(
-        self,
-        readings: Rows,
-        panel: Panel,
-        signals: Protection,
-        defects: Defects,
-        level_error: Floats,
-        steam_pressure: Floats,
+        self, readings: Rows, orders: Orders, level_error: Floats, steam_pressure: Floats
     ) -> None:
         """Three-element control: level error, and steam flow against feed flow."""
+        panel, signals, defects = orders
         open_path = panel.at("main_feed", "open") & ~signals.feed_isolation
         self._isolation_valves = stroked(self._isolation_valves, open_path, 5)
         correction = LEVEL_GAIN * level_error
@@ -87,7 +82,7 @@ class MainFeed:
         self.valve = stroked(self.valve, demand * ~signals.feed_isolation, 8)
 
         wanted = self.valve * self._isolation_valves * _wide_open_flow(steam_pressure)
-        condensate_capacity = self._run_pumps(panel, signals, defects)
+        condensate_capacity = self._run_pumps(orders)
         self.flow = wanted * np.minimum(self._capacity / (total(wanted) + 1e-9), 1.0)
         delivered = total(self.flow)
         self.condensate_flow = delivered + LARGEST_REJECT * defects["hotwell_reject"]
@@ -106,8 +101,9 @@ class MainFeed:
         gained = gained + LARGEST_TUBE_LEAK * defects["condenser_leak"]
         self.hotwell_level = (self.hotwell_level + gained / HOTWELL_MASS).clip(0.0, 100.0)
 
-    def _run_pumps(self, panel: Panel, signals: Protection, defects: Defects) -> Floats:
+    def _run_pumps(self, orders: Orders) -> Floats:
         """Failed pumps lose a share of the flow that they were giving. Returns the condensate's."""
+        panel, signals, defects = orders
         feed_loss, condensate_loss = defects["feed_pump_loss"], defects["condensate_pump_loss"]
         sound = feed_loss + condensate_loss == 0.0
         self._flow_when_sound = np.where(sound, total(self.flow), self._flow_when_sound)
@@ -139,14 +135,9 @@ class AuxiliaryFeed:
         self._turbine_speed = per_plant(plants)
 
     def advance(
-        self,
-        panel: Panel,
-        signals: Protection,
-        defects: Defects,
-        level_error: Floats,
-        steam_pressure: Floats,
-        other_draw: Floats,
+        self, orders: Orders, level_error: Floats, steam_pressure: Floats, other_draw: Floats
     ) -> None:
+        panel, signals, defects = orders
         sound = defects.absent("auxiliary_feed_lost") & (self.storage_level > 0.0)
         motors = panel.runs("afw_motor_pumps", signals.auxiliary_feed) & signals.emergency_power
         has_steam = total(steam_pressure) > LOOP_COUNT * DRIVING_STEAM_PRESSURE

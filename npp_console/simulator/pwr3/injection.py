@@ -3,8 +3,7 @@
 import numpy as np
 
 from npp_console.plant.arrays import Floats
-from npp_console.simulator.pwr3.inputs import Defects, Panel
-from npp_console.simulator.pwr3.protection import Protection
+from npp_console.simulator.pwr3.orders import Orders
 from npp_console.simulator.pwr3.rows import ONE, constant, per_plant, positive, share, stroked
 
 HIGH_HEAD_RUN_OUT, HIGH_HEAD_SHUT_OFF = 35.0, 18.5  # kg/s a pump, MPa
@@ -41,10 +40,9 @@ class Injection:
         self._accumulator_water = per_plant(plants, ACCUMULATOR_WATER)
         self._accumulator_conductance = per_plant(plants)
 
-    def advance(
-        self, panel: Panel, signals: Protection, defects: Defects, pressure: Floats, sump: Floats
-    ) -> None:
+    def advance(self, orders: Orders, pressure: Floats, sump: Floats) -> None:
         """Pumps that a signal has started run on after its reset, until they are stopped."""
+        panel, signals, defects = orders
         on_sump = panel.at("injection_source", "sump")
         supplied = np.where(on_sump, sump > LEAST_SUMP_MASS, self.tank_level > 0.0)
         able = supplied & signals.emergency_power

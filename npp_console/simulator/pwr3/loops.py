@@ -66,6 +66,8 @@ class Loops:
         """The share of the volume that is water."""
         self.flow = per_loop(plants, 1.0)
         """As a share of rated; negative is backwards."""
+        self.forward_flow = per_loop(plants, RATED_LOOP_FLOW)
+        """In kg/s."""
         self.pump_speed = per_loop(plants, 1.0)
         self.pump_heat = per_loop(plants, PUMP_HEAT)
         self.rated_mass_ratio = per_plant(plants)
@@ -74,12 +76,6 @@ class Loops:
         self._flow_gain = constant(step / FLOW_INERTIA_SECONDS)
         self._rated_buoyancy = BUOYANCY * (self.enthalpy[CORE] - self.enthalpy[TUBES])
         self._head = per_loop(plants)
-        self._forward = per_loop(plants, RATED_LOOP_FLOW)
-
-    @property
-    def forward_flow(self) -> Floats:
-        """In kg/s."""
-        return self._forward
 
     @property
     def uncovered(self) -> Floats:
@@ -130,9 +126,9 @@ class Loops:
         self.flow = (self.flow + self._flow_gain * head) / (ONE + friction)
 
         mass_flow = self.flow * (self.mass * self.rated_mass_ratio)
-        self._forward = positive(mass_flow)
+        self.forward_flow = positive(mass_flow)
         drop = along[:-1] - along[1:]
-        downstream, upstream = drop * self._forward, drop * (mass_flow - self._forward)
+        downstream, upstream = drop * self.forward_flow, drop * (mass_flow - self.forward_flow)
         heat[LEGS] += (downstream[:3] + upstream[1:]).reshape(3 * LOOP_COUNT, -1)
         returning = total(mass_flow) * (along[4, 0] - along[0, 0])
         heat[CORE] = heat[CORE] + total(upstream[0]) + returning

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from npp_console.plant.arrays import Floats
-from npp_console.simulator.pwr3.inputs import Defects, Panel
-from npp_console.simulator.pwr3.protection import Protection
+from npp_console.simulator.pwr3.orders import Orders
+from npp_console.simulator.pwr3.programs import NORMAL_PRESSURE
 from npp_console.simulator.pwr3.rows import (
     ONE,
     Rows,
@@ -29,7 +29,6 @@ from npp_console.simulator.pwr3.water import Fluid, Saturation
 
 WATER, STEAM = 0, 1
 VOLUME = constant(39.6)  # m³
-NORMAL_PRESSURE = 15.51  # MPa
 
 BUBBLE_RISE_SECONDS = constant(2.0)
 RAIN_SECONDS = constant(1.0)
@@ -114,14 +113,9 @@ class Pressurizer:
         self.wall_temperature = self.wall_temperature - self.wall_heat / WALL_HEAT_CAPACITY
 
     def control(
-        self,
-        readings: Rows,
-        panel: Panel,
-        signals: Protection,
-        defects: Defects,
-        level_excess: Floats,
-        spray_loop_flow: Floats,
+        self, readings: Rows, orders: Orders, level_excess: Floats, spray_loop_flow: Floats
     ) -> None:
+        panel, signals, defects = orders
         pressure = selected(readings["PZR_P"], panel["pressure_channel"])
         self._backup_on = (pressure < BACKUP_ON) | (self._backup_on & (pressure < BACKUP_OFF))
         backup = self._backup_on | (level_excess > BACKUP_LEVEL_EXCESS)

@@ -13,7 +13,7 @@ from npp_console.simulator.pwr3 import loops, pressurizer, water
 from npp_console.simulator.pwr3.breaks import steam_flux, water_flux
 from npp_console.simulator.pwr3.inputs import Defects
 from npp_console.simulator.pwr3.loops import COLD, CORE, DOWNCOMER, HOT, LEGS, NODE_COUNT, TUBES
-from npp_console.simulator.pwr3.pressurizer import NORMAL_PRESSURE
+from npp_console.simulator.pwr3.programs import NORMAL_PRESSURE
 from npp_console.simulator.pwr3.rows import (
     LOOP_COUNT,
     ZERO,

@@ -6,6 +6,7 @@ from npp_console.plant.arrays import Floats
 
 NO_LOAD_TEMPERATURE, FULL_LOAD_TEMPERATURE = 291.7, 308.5  # °C
 NO_LOAD_LEVEL, FULL_LOAD_LEVEL = 25.0, 60.0  # % in the pressurizer
+NORMAL_PRESSURE = 15.51  # MPa
 
 RATED_FEED_ENTHALPY = 976.0  # kJ/kg: 226.7 °C
 NO_LOAD_FEED_ENTHALPY = 580.0

@@ -13,14 +13,18 @@ from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.setpoints import load_setpoints
 from npp_console.simulator.commands import simulated_plant
 from npp_console.simulator.pwr3.inputs import Defects, Panel
-from npp_console.simulator.pwr3.programs import FULL_LOAD_TEMPERATURE, NO_LOAD_TEMPERATURE
+from npp_console.simulator.pwr3.programs import (
+    FULL_LOAD_TEMPERATURE,
+    NO_LOAD_TEMPERATURE,
+    NORMAL_PRESSURE,
+)
 from npp_console.simulator.pwr3.rows import Rows, lagged, latches, middle, per_plant
 
 RATE_SECONDS = 2.0
 FLUX_RATE_LIMIT = 5.0  # % above the flux of the last two seconds
 RATED_RISE = 35.0  # K across the core
 OVERPOWER_RISE = 1.09
-OVERTEMPERATURE_RISE, PER_KELVIN, PER_MPA, REFERENCE_PRESSURE = 1.2, -0.026, 0.1, 15.51
+OVERTEMPERATURE_RISE, PER_KELVIN, PER_MPA = 1.2, -0.026, 0.1
 TURBINE_TRIP_PERMISSIVE = 50.0  # % power, above which a turbine trip trips the reactor
 FEED_ISOLATION_TEMPERATURE = 295.6
 DIESEL_SECONDS = 10.0
@@ -184,7 +188,7 @@ class Protection:
         average, rise = 0.5 * (hot + cold), (hot - cold) / RATED_RISE
         self.average_temperature = middle(average)
         allowed = OVERTEMPERATURE_RISE + PER_KELVIN * (average - FULL_LOAD_TEMPERATURE)
-        allowed = allowed + PER_MPA * (middle(readings["PZR_P"]) - REFERENCE_PRESSURE)
+        allowed = allowed + PER_MPA * (middle(readings["PZR_P"]) - NORMAL_PRESSURE)
         at_power = middle(readings["POWER"]) > TURBINE_TRIP_PERMISSIVE
         causes = {
             "manual": panel.moved("reactor_trip") | panel.moved("open_trip_breakers"),

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from npp_console.plant.arrays import Floats
-from npp_console.simulator.pwr3.inputs import Defects, Panel
-from npp_console.simulator.pwr3.protection import Protection
+from npp_console.simulator.pwr3.orders import Orders
 from npp_console.simulator.pwr3.rows import (
     ONE,
     Rows,
@@ -106,15 +105,8 @@ class Core:
         self.fuel_temperature = self.fuel_temperature + warming
         return to_coolant
 
-    def control(
-        self,
-        readings: Rows,
-        panel: Panel,
-        signals: Protection,
-        defects: Defects,
-        load: Floats,
-        boron: Floats,
-    ) -> None:
+    def control(self, readings: Rows, orders: Orders, load: Floats, boron: Floats) -> None:
+        panel, signals, defects = orders
         mismatch = middle(readings["POWER"]) - 100.0 * load
         self._usual_mismatch = lagged(self._usual_mismatch, mismatch, MISMATCH_SECONDS)
         error = readings["TREF"] - signals.average_temperature

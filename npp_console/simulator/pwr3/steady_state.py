@@ -6,7 +6,7 @@ from npp_console.plant.arrays import Floats
 from npp_console.simulator.pwr3 import programs, water
 from npp_console.simulator.pwr3.charging import normal_heat_loss
 from npp_console.simulator.pwr3.loops import PUMP_HEAT, RATED_LOOP_FLOW
-from npp_console.simulator.pwr3.pressurizer import NORMAL_PRESSURE
+from npp_console.simulator.pwr3.programs import NORMAL_PRESSURE
 from npp_console.simulator.pwr3.reactor import RATED_POWER
 from npp_console.simulator.pwr3.rows import LOOP_COUNT, per_plant
 from npp_console.simulator.pwr3.steam_generators import (

@@ -8,8 +8,8 @@ import numpy as np
 from npp_console.plant.arrays import Bools, Floats
 from npp_console.simulator.pwr3.breaks import STEAM_FLUX
 from npp_console.simulator.pwr3.inputs import Defects, Panel
+from npp_console.simulator.pwr3.orders import Orders
 from npp_console.simulator.pwr3.programs import NO_LOAD_TEMPERATURE
-from npp_console.simulator.pwr3.protection import Protection
 from npp_console.simulator.pwr3.rows import (
     LOOP_COUNT,
     Rows,
@@ -75,14 +75,9 @@ class SteamLines:
         return positive(self.header_pressure - ATMOSPHERE)
 
     def control(
-        self,
-        readings: Rows,
-        panel: Panel,
-        signals: Protection,
-        defects: Defects,
-        load: Floats,
-        turbine_conductance: Floats,
+        self, readings: Rows, orders: Orders, load: Floats, turbine_conductance: Floats
     ) -> None:
+        panel, signals, defects = orders
         self._isolated = (self._isolated & ~panel.moved("msiv")) | signals.steam_isolation
         wanted = (panel.at("msiv", "open") & ~self._isolated) * (1.0 - defects["msiv_shut"])
         self.msiv = stroked(self.msiv, wanted, MSIV_SECONDS)
@@ -99,7 +94,7 @@ class SteamLines:
         self._cooldown_setpoint = setpoint
 
         condenser_ready = signals.offsite_power & ~signals.dump_block
-        self._control_dump(readings, panel, signals, defects, load, condenser_ready)
+        self._control_dump(readings, orders, load, condenser_ready)
         no_dump = ~condenser_ready | (total(self.msiv) == 0.0)
         self._control_reliefs(readings, panel, defects, signals.cooling_down & no_dump)
 
@@ -121,14 +116,9 @@ class SteamLines:
         return self.line_flow + self.vented
 
     def _control_dump(
-        self,
-        readings: Rows,
-        panel: Panel,
-        signals: Protection,
-        defects: Defects,
-        load: Floats,
-        condenser_ready: Bools,
+        self, readings: Rows, orders: Orders, load: Floats, condenser_ready: Bools
     ) -> None:
+        panel, signals, defects = orders
         temperature = signals.average_temperature
         self._recent_load = lagged(self._recent_load, load, 60.0)
         self._dump_armed = self._dump_armed | (self._recent_load - load > ARMING_LOAD_LOSS)

@@ -4,8 +4,7 @@ import numpy as np
 
 from npp_console.plant.arrays import Floats
 from npp_console.simulator.pwr3 import programs
-from npp_console.simulator.pwr3.inputs import Defects, Panel
-from npp_console.simulator.pwr3.protection import Protection
+from npp_console.simulator.pwr3.orders import Orders
 from npp_console.simulator.pwr3.rows import LOOP_COUNT, lagged, per_plant, stroked
 from npp_console.simulator.pwr3.steam_generators import RATED_STEAM_FLOW
 from npp_console.simulator.pwr3.water import vapour_pressure
@@ -42,10 +41,9 @@ class Turbine:
         efficiency = 1.0 - OUTPUT_LOST_PER_KPA * (condenser_pressure - NORMAL_VACUUM)
         return RATED_OUTPUT * self.load * efficiency
 
-    def govern(
-        self, panel: Panel, signals: Protection, defects: Defects, header_drive: Floats
-    ) -> None:
+    def govern(self, orders: Orders, header_drive: Floats) -> None:
         """The governor holds the steam flow that the load asks for, until its valves are wide."""
+        panel, signals, defects = orders
         rate = panel["load_rate"] / 6000.0
         self.demand = self.demand + (panel["turbine_load"] / 100.0 - self.demand).clip(-rate, rate)
         wanted = RATED_FLOW * programs.steam_flow_for(self.demand * (1.0 - defects["load_lost"]))
@@ -76,9 +74,8 @@ class Condenser:
         steam = vapour_pressure(np.minimum(temperature, HIGHEST_CONDENSER_TEMPERATURE))
         return 1000.0 * steam + self._air_pressure
 
-    def advance(
-        self, panel: Panel, signals: Protection, defects: Defects, load: Floats, dumped: Floats
-    ) -> None:
+    def advance(self, orders: Orders, load: Floats, dumped: Floats) -> None:
+        panel, signals, defects = orders
         standby = STANDBY_PUMP_FLOW * panel.at("standby_circulating_pump", "run")
         pumps = np.minimum(1.0 - defects["circulating_pump_loss"] + standby, 1.15)
         self._pumps = stroked(self._pumps, pumps * signals.offsite_power, 15)

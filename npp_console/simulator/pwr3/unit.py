@@ -11,6 +11,7 @@ from npp_console.simulator.pwr3.containment import Containment, ReliefTank
 from npp_console.simulator.pwr3.injection import Injection
 from npp_console.simulator.pwr3.inputs import Defects, Panel
 from npp_console.simulator.pwr3.loops import COLD, DOWNCOMER, HOT, NODE_COUNT, TUBES
+from npp_console.simulator.pwr3.orders import Orders
 from npp_console.simulator.pwr3.primary import Makeup, Primary
 from npp_console.simulator.pwr3.protection import Protection
 from npp_console.simulator.pwr3.radiation import Radiation
@@ -49,6 +50,7 @@ class Unit:
         self.relief_tank = ReliefTank(plants)
         self.radiation = Radiation(plants)
         self.pumps_running = ~latches(LOOP_COUNT, plants)
+        self._orders = Orders(self.panel, self.signals, self.defects)
         self._steps = steps
 
     def advance(self, readings: Rows, truth: Rows) -> None:
@@ -60,35 +62,32 @@ class Unit:
 
     def scan(self, readings: Rows, truth: Rows) -> None:
         """Protection and controllers set the valves and pumps for the coming second."""
-        signals, primary = self.signals, self.primary
+        signals, primary, orders = self.signals, self.primary, self._orders
         signals.scan(readings, truth, self.panel, self.defects, self.main_feed.pumps_running)
-        orders = (self.panel, signals, self.defects)
         load = self.turbine.load
-        self.core.control(readings, *orders, load, self.charging.boron)
+        self.core.control(readings, orders, load, self.charging.boron)
         self._run_coolant_pumps()
 
         level = selected(readings["PZR_L"], self.panel["level_channel"])
         level_excess = level - programs.pressurizer_level(signals.average_temperature)
-        primary.pressurizer.control(readings, *orders, level_excess, primary.loops.flow[0])
+        primary.pressurizer.control(readings, orders, level_excess, primary.loops.flow[0])
         primary.pressurizer.exchange_with_wall(primary.state.temperature[NODE_COUNT])
         cold = (
             total(primary.state.temperature[COLD]) / LOOP_COUNT,
             total(primary.loops.enthalpy[COLD]) / LOOP_COUNT,
         )
-        self.charging.advance(*orders, level_excess, primary.pressure, cold)
-        self.injection.advance(*orders, primary.pressure, self.containment.sump_mass)
+        self.charging.advance(orders, level_excess, primary.pressure, cold)
+        self.injection.advance(orders, primary.pressure, self.containment.sump_mass)
         seals_uncooled = 1.0 * (self.defects.present("diesels_lost") & ~signals.emergency_power)
         primary.open_breaks(self.defects, seals_uncooled, self.containment.pressure)
 
-        self.turbine.govern(*orders, self.steam_lines.header_drive)
-        self.steam_lines.control(readings, *orders, load, self.turbine.conductance)
-        level_error, steam_pressure = (
-            feedwater.level_error(readings, self.panel),
-            self.generators.pressure,
-        )
-        self.main_feed.advance(readings, *orders, level_error, steam_pressure)
+        self.turbine.govern(orders, self.steam_lines.header_drive)
+        self.steam_lines.control(readings, orders, load, self.turbine.conductance)
+        level_error = feedwater.level_error(readings, self.panel)
+        steam_pressure = self.generators.pressure
+        self.main_feed.advance(readings, orders, level_error, steam_pressure)
         self.auxiliary_feed.advance(
-            *orders, level_error, steam_pressure, self.main_feed.drawn_from_storage
+            orders, level_error, steam_pressure, self.main_feed.drawn_from_storage
         )
         feed = feedwater.combined(self.main_feed, self.auxiliary_feed)
         self.generators.take_feed(feed, self.defects, self.containment.pressure)
@@ -119,7 +118,7 @@ class Unit:
         self.core.heat_exposed_fuel(primary.loops.uncovered)
         self.turbine.measure_flow(lines.header_drive)
         dumped = lines.dump_flow
-        self.condenser.advance(self.panel, self.signals, self.defects, self.turbine.load, dumped)
+        self.condenser.advance(self._orders, self.turbine.load, dumped)
         self.main_feed.return_condensate(self.defects, self.turbine.flow, dumped)
         self.charging.make_up(readings, self.panel, self.defects, injection.flow, primary.mass)
 
