@@ -18,6 +18,7 @@ LABELS_FILE = "labels.csv"
 _COLUMNS = ("file", "event", "start", "location", "mode", "size", "power", "core_age", "note")
 # A batch's size depends on nothing of the machine, so that every machine writes the same runs.
 _PLANT_SECONDS_IN_A_BATCH = 250_000
+_MOST_WORKERS = 61  # Windows refuses a larger pool
 
 Row = tuple[str | float | None, ...]
 
@@ -58,7 +59,7 @@ def write_dataset(folder: Path, count: int, seed: int, mix: Mix, suffix: str) ->
 
 
 def _results(jobs: list[_Job]) -> Iterator[list[Row]]:
-    workers = min(os.cpu_count() or 1, len(jobs))
+    workers = min(os.cpu_count() or 1, len(jobs), _MOST_WORKERS)
     if workers == 1:
         yield from map(_write_batch, jobs)
         return

@@ -13,9 +13,11 @@ from npp_console.plant.errors import InputError
 from npp_console.plant.files import parse_toml, write_toml
 from npp_console.plant.shipped import shipped_folder
 from npp_console.runs.opening import open_run
+from npp_console.simulator import dataset
 from npp_console.simulator.commands import simulated_controls, simulated_plant
 from npp_console.simulator.events import EVENTS, FAILURES
 from npp_console.simulator.hidden import HIDDEN_NAMES
+from npp_console.simulator.sampling import Mix
 from npp_console.simulator.scenario import Scenario, load_scenario
 from npp_console.simulator.simulation import Simulation
 
@@ -137,3 +139,15 @@ def test_dataset_writes_labelled_runs_and_spares_a_used_folder(tmp_path):
     assert (label.start, label.location) == (float(rows[0]["start"]), rows[0]["location"])
     with pytest.raises(InputError, match="not empty"):
         run("dataset", *options)
+
+
+def test_a_data_set_is_the_same_in_several_batches_as_in_one(tmp_path, monkeypatch):
+    mix = Mix(("sgtr", "normal"), start=(5, 10), after=10, noise=0.01)
+    whole, parts = tmp_path / "whole", tmp_path / "parts"
+    assert list(dataset.write_dataset(whole, 5, 0, mix, ".h5")) == [5]
+    monkeypatch.setattr(dataset, "_PLANT_SECONDS_IN_A_BATCH", 40)
+    assert list(dataset.write_dataset(parts, 5, 0, mix, ".h5")) == [2, 4, 5]
+    assert (parts / "labels.csv").read_bytes() == (whole / "labels.csv").read_bytes()
+    for name in ("sgtr/00002.h5", "normal/00003.h5", "sgtr/00004.h5"):
+        one, other = (open_run(folder / name).run.values for folder in (whole, parts))
+        np.testing.assert_allclose(one, other, rtol=1e-5, atol=1e-5)
