@@ -22,11 +22,10 @@ _COPY_TOLERANCE = 1e-3
 
 
 def screen_columns(dataset: Dataset, findings: Findings) -> Dataset:
-    lows, highs = dataset.lows, dataset.highs
-    lowest, highest = np.fmin.reduce(lows), np.fmax.reduce(highs)
+    lowest, highest = dataset.lowest, dataset.highest
     size = np.maximum(np.abs(lowest), np.abs(highest))
     with np.errstate(over="ignore"):
-        moves = highs - lows > _ROUNDING * size
+        moves = dataset.highs - dataset.lows > _ROUNDING * size
         is_constant = ~(highest - lowest > _ROUNDING * size)
     tests = {
         "as they hold no numbers": np.isnan(size),
@@ -34,15 +33,15 @@ def screen_columns(dataset: Dataset, findings: Findings) -> Dataset:
         "as their values are too small or too large to be real": (size < _ABSURD_SIZES[0])
         | (size > _ABSURD_SIZES[1]),
         "as too many runs lack them": _is_often_absent(dataset),
-        "as they are settings, fixed within each run": ~moves.any(axis=0),
     }
     usable = np.ones(len(dataset.tags), dtype=bool)
     for reason, fails in tests.items():
         findings.leave_out(reason, dataset.named(usable & fails))
-        is_setting = usable & fails
         usable &= ~fails
+    is_setting = usable & ~moves.any(axis=0)
+    findings.leave_out("as they are settings, fixed within each run", dataset.named(is_setting))
     findings.warn(ANSWER_WARNING, dataset.named(is_setting & _tells_events_apart(dataset)))
-    dataset = _keeping(dataset, usable)
+    dataset = _keeping(dataset, usable & ~is_setting)
 
     is_clock = _is_clock(dataset)
     findings.leave_out("as they are clocks or counters", dataset.named(is_clock))
@@ -56,7 +55,7 @@ def screen_columns(dataset: Dataset, findings: Findings) -> Dataset:
 
 def find_originals(dataset: Dataset, order: list[int]) -> dict[int, int]:
     """For each column that is an earlier one in `order` in another unit, that earlier one."""
-    lowest, highest = np.fmin.reduce(dataset.lows), np.fmax.reduce(dataset.highs)
+    lowest, highest = dataset.lowest, dataset.highest
     every = max(1, sum(len(run.values) for run in dataset.runs) // _ROWS_COMPARED)
     rows = [run.values[::-every] for run in dataset.runs]
     # Each run's extremes too, so that a difference in one short stretch is not missed.
@@ -112,7 +111,7 @@ def _tells_events_apart(dataset: Dataset) -> Bools:
 def _is_clock(dataset: Dataset) -> Bools:
     """It goes one way in whole numbers or a straight line, and much as fast whatever happens."""
     is_whole = dataset.each_run(lambda values: ~(values % 1 > 0).any(axis=0)).all(axis=0)
-    is_whole &= np.fmax.reduce(dataset.highs) - np.fmin.reduce(dataset.lows) > 1
+    is_whole &= dataset.highest - dataset.lowest > 1
     is_straight = np.median(dataset.each_run(_straightness), axis=0) > _STRAIGHT
     is_clock = np.zeros(len(dataset.tags), dtype=bool)
     for direction in (1, -1):

@@ -28,8 +28,7 @@ _PREFACE = """\
 
 
 def draft_sensors(dataset: Dataset) -> list[Sensor]:
-    lowest, highest = np.fmin.reduce(dataset.lows), np.fmax.reduce(dataset.highs)
-    usual = np.nanmedian(dataset.firsts, axis=0)
+    lowest, usual, highest = dataset.lowest, dataset.usual, dataset.highest
     is_lamp = _is_lamp(dataset)
     sensors = []
     for column, tag in enumerate(dataset.tags):

@@ -77,7 +77,7 @@ def _looks_like_the_answer(dataset: Dataset, is_lamp: Bools) -> Bools:
 
     That is a break flow or a malfunction switch: a true instrument lags, or has a background.
     """
-    rest = np.where(is_lamp, np.nanmedian(dataset.firsts, axis=0).round(), 0)
+    rest = np.where(is_lamp, dataset.usual.round(), 0)
     at_rest = (dataset.lows == rest) & (dataset.highs == rest)
     if dataset.is_normal.any():
         is_idle = at_rest[dataset.is_normal].mean(axis=0) >= _MOST_NORMAL_RUNS

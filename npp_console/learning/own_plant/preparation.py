@@ -10,12 +10,13 @@ import numpy as np
 from npp_console.learning.examples import Example, events_of
 from npp_console.learning.own_plant import run_checks
 from npp_console.learning.own_plant.columns import screen_columns
-from npp_console.learning.own_plant.dataset import Dataset, read_dataset, read_every_column
+from npp_console.learning.own_plant.dataset import Dataset
 from npp_console.learning.own_plant.drafting import draft_events, draft_sensors
 from npp_console.learning.own_plant.findings import Findings
 from npp_console.learning.own_plant.inputs import choose_inputs
 from npp_console.learning.own_plant.labels import find_runs
 from npp_console.learning.own_plant.onsets import with_onsets
+from npp_console.learning.own_plant.reading import read_dataset, read_every_column
 from npp_console.learning.own_plant.request import TrainingRequest
 from npp_console.learning.own_plant.signatures import find_signatures
 from npp_console.plant.catalog import PLANT_FILE, load_plant
@@ -92,7 +93,7 @@ def prepare(request: TrainingRequest, progress: Callable[[float], None]) -> Prep
 
 def _draft(request: TrainingRequest, training: Dataset, findings: Findings) -> Plant:
     """Held-out runs have no say in the choice of columns or their spans."""
-    varies = np.fmax.reduce(training.highs) > np.fmin.reduce(training.lows)
+    varies = training.highest > training.lowest
     findings.leave_out("as they are constant in the runs that train", training.named(~varies))
     training = training.with_columns(np.flatnonzero(varies))
     sensors = draft_sensors(training)

@@ -44,9 +44,8 @@ def without_duplicates(dataset: Dataset, findings: Findings) -> Dataset:
 
 def without_mislabelled(dataset: Dataset, signatures: Signatures, findings: Findings) -> Dataset:
     """Compares the shapes of runs' signatures, since their sizes vary with the event's."""
-    loudness, labels = signatures.loudness, dataset.event_of_run
-    sizes = np.linalg.norm(loudness, axis=1)
-    shapes = loudness / np.maximum(sizes, 1e-9)[:, None]
+    sizes, labels = signatures.sizes, dataset.event_of_run
+    shapes = signatures.loudness / np.maximum(sizes, 1e-9)[:, None]
     well_known = np.flatnonzero(np.bincount(labels) >= FEWEST_TO_SCORE)
     looks_normal = _looks_normal(dataset, sizes)
     kept = []
@@ -96,7 +95,7 @@ def note_alike_normal_runs(dataset: Dataset, signatures: Signatures, findings: F
 
 def by_size(dataset: Dataset, signatures: Signatures) -> list[list[int]]:
     """For each label, its runs from the faintest to the strongest."""
-    order = np.argsort(np.linalg.norm(signatures.loudness, axis=1), kind="stable")
+    order = np.argsort(signatures.sizes, kind="stable")
     labels = dataset.event_of_run[order]
     return [order[labels == event].tolist() for event in range(len(dataset.events))]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from npp_console.learning.own_plant.dataset import Dataset
+from npp_console.learning.own_plant.dataset import Dataset, first_values
 from npp_console.plant.arrays import Floats
 from npp_console.plant.spans import Spans
 
@@ -27,6 +27,12 @@ class Signatures:
         """Runs × all changes, in units of noise and compressed so that no column speaks for all."""
         return np.arcsinh(self.change / self.noise).reshape(len(self.change), -1)
 
+    @property
+    def sizes(self) -> Floats:
+        """Each run's loudness as one number."""
+        sizes: Floats = np.linalg.norm(self.loudness, axis=1)
+        return sizes
+
 
 def find_signatures(dataset: Dataset, spans: Spans) -> Signatures:
     changes, rough = [], []
@@ -36,7 +42,7 @@ def find_signatures(dataset: Dataset, spans: Spans) -> Signatures:
         parts = np.split(moved, [min(_EARLY_STEPS, len(moved) // 2)])
         changes.append([part.sum(axis=0) / max(len(part), 1) for part in parts])
         rough.append(roughness(moved))
-    usual = np.nan_to_num(np.nanmedian(dataset.firsts, axis=0))
+    usual = np.nan_to_num(dataset.usual)
     nudge = spans.to_share(usual * (1 + _EXPECTED_NOISE)) - spans.to_share(usual)
     noise = np.abs(nudge).clip(max=_MOST_NOISE) + np.median(rough, axis=0) + _SMALLEST_NOISE
     return Signatures(np.array(changes), noise)
@@ -45,8 +51,7 @@ def find_signatures(dataset: Dataset, spans: Spans) -> Signatures:
 def departures(values: Floats, spans: Spans) -> Floats:
     """Shares of span from each column's first value; zero where a value is missing."""
     shares = spans.to_share(values)
-    first: Floats = shares[np.isnan(shares).argmin(axis=0), np.arange(shares.shape[1])]
-    return np.nan_to_num(shares - first)
+    return np.nan_to_num(shares - first_values(shares))
 
 
 def roughness(values: Floats) -> Floats:
