@@ -11,8 +11,8 @@ from sklearn.preprocessing import FunctionTransformer
 
 from npp_console.learning.evaluation.cases import CLEAN, SLIGHT_NOISE
 from npp_console.learning.evaluation.classifiers import Entrant
-from npp_console.learning.evaluation.recipe import WindowNetworks
 from npp_console.learning.evaluation.recurrent import Schedule
+from npp_console.learning.evaluation.window_networks import WindowNetworks
 from npp_console.plant.arrays import Floats
 
 # As shares of a window. The event starts at 0.625 of the short one and 0.25 of the long one.

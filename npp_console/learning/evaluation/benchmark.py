@@ -1,6 +1,6 @@
 """A set of labelled runs, and the draws of start, noise and faults under which they are scored."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, product
 from pathlib import Path
@@ -33,6 +33,7 @@ from npp_console.learning.evaluation.manoeuvres import ManoeuvredExample, manoeu
 from npp_console.learning.evaluation.report import OURS, Report, Setting
 from npp_console.learning.evaluation.scoring import (
     HORIZONS,
+    Progress,
     Scores,
     load_model,
     pipeline_guesses,
@@ -48,7 +49,6 @@ from npp_console.plant.files import not_one_of
 from npp_console.plant.spans import Spans
 
 SECTIONS: tuple[Section, ...] = get_args(Section)
-Progress = Callable[[str], None]
 
 
 class Benchmark:

@@ -1,12 +1,11 @@
 """Hours of normal running with load changes, simulated and diagnosed a block at a time."""
 
-from collections.abc import Callable
-
 import numpy as np
 import polars as pl
 
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.pipeline import Pipeline
+from npp_console.learning.evaluation.scoring import Progress
 from npp_console.learning.evaluation.splits import series_seed
 from npp_console.plant.definition import NORMAL, UNKNOWN
 from npp_console.simulator.sampling import Mix, draw_scenarios
@@ -18,9 +17,7 @@ _BLOCK_SECONDS = 900
 _FIRST_CHANGE_SECONDS = (60.0, 60.0)
 
 
-def score_long_running(
-    model: Model, hours: float, seed: int, progress: Callable[[str], None]
-) -> pl.DataFrame:
+def score_long_running(model: Model, hours: float, seed: int, progress: Progress) -> pl.DataFrame:
     """A row for each run."""
     seconds = round(hours * 3600)
     mix = Mix((NORMAL,), _FIRST_CHANGE_SECONDS, seconds, noise="plant-like", load_changes=1.0)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from npp_console.learning.evaluation.estimates import confidence_bin
-from npp_console.learning.evaluation.report import OURS, Confusion, Line, Plot
+from npp_console.learning.evaluation.report import OURS, SINCE_START, Confusion, Line, Plot
 from npp_console.learning.evaluation.scoring import HORIZONS
 from npp_console.learning.evaluation.tables import at, evenly_spaced, groups, typical
 from npp_console.learning.trials import CONDITIONS, SECONDS_AFTER
@@ -18,7 +18,6 @@ _NOISE_LEVELS = {
     for condition in CONDITIONS
     if not condition.faults and condition.noise == Noise(relative=condition.noise.relative)
 }
-_SINCE_START = "Time since the event started (s)"
 _accuracy = 100 * pl.mean("right")
 
 
@@ -66,7 +65,7 @@ def _against_time(guesses: pl.DataFrame) -> Plot:
     cases = groups(guesses.filter(pl.col("seconds") > 0), "case")
     lines = {name: _line(own, pl.col("seconds"), _accuracy) for name, own in cases.items()}
     return Plot(
-        title="Accuracy against time", x_label=_SINCE_START, y_label="Accuracy (%)", lines=lines
+        title="Accuracy against time", x_label=SINCE_START, y_label="Accuracy (%)", lines=lines
     )
 
 
@@ -78,7 +77,7 @@ def _confirmation(trials: pl.DataFrame) -> Plot:
     }
     return Plot(
         title="Time to confirmation",
-        x_label=_SINCE_START,
+        x_label=SINCE_START,
         y_label="Right event confirmed (% of trials)",
         lines=lines,
     )

@@ -9,6 +9,7 @@ from npp_console.plant.files import Schema
 
 OURS = "NPP Console"
 """What the pipeline is called where it stands beside other classifiers."""
+SINCE_START = "Time since the event started (s)"
 
 
 class Estimate(Schema):

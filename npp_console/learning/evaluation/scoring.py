@@ -1,6 +1,6 @@
 """The pipeline's results on a batch of trials, boiled down to rows of two tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +27,9 @@ EARLY, LATE = HORIZONS = (60, 300)
 SPACING = 30
 _EVEN_MOMENTS = range(-int(LEAD_SECONDS[0] // SPACING) * SPACING, int(SECONDS_AFTER) + 1, SPACING)
 MOMENTS = np.array(sorted({*_EVEN_MOMENTS, 10, 20, 40}))
+
+Progress = Callable[[str], None]
+"""Told in words what is being done."""
 
 
 @dataclass(frozen=True)

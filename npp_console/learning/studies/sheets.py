@@ -9,6 +9,8 @@ from npp_console.plant.files import Schema
 
 PUBLISHED_NOTE = "Square brackets hold the published figures."
 
+Rows = dict[str, Row]
+
 
 class Sheet(Schema):
     title: str

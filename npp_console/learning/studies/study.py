@@ -1,6 +1,6 @@
 """What the studies have in common, and running one into a folder."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
@@ -11,13 +11,11 @@ from npp_console.diagnosis.model import Model
 from npp_console.learning.evaluation.drawing import draw
 from npp_console.learning.evaluation.markdown import as_markdown
 from npp_console.learning.evaluation.report import OURS, Line, Plot, Report, Row
-from npp_console.learning.evaluation.scoring import load_model
+from npp_console.learning.evaluation.scoring import Progress, load_model
 from npp_console.learning.evaluation.writing import write_report
 from npp_console.plant.catalog import PlantFolder
 from npp_console.plant.errors import InputError, about
 from npp_console.plant.files import read_text, refuse_to_overwrite, replacing, write_text
-
-Progress = Callable[[str], None]
 
 _QUICK_WARNING = (
     "This is a quick run, with few runs and hardly any training. Its figures mean nothing."

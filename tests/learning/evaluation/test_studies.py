@@ -8,9 +8,9 @@ from typer.testing import CliRunner
 from npp_console.cli.main import app
 from npp_console.diagnosis.filters import FILTER_KINDS, Filter, smooth
 from npp_console.learning.evaluation import Report
-from npp_console.learning.evaluation.recipe import WindowNetworks
 from npp_console.learning.evaluation.recurrent import Schedule, train
 from npp_console.learning.evaluation.report import OURS
+from npp_console.learning.evaluation.window_networks import WindowNetworks
 from npp_console.learning.studies.noise.smoothing import Smoother
 from npp_console.learning.studies.sensor_faults.imputation import Imputer
 from npp_console.learning.studies.sensor_faults.networks import AccidentClassifier

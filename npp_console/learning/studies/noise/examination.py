@@ -7,8 +7,8 @@ import numpy as np
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.pipeline import Pipeline
 from npp_console.learning.evaluation.estimates import proportion
-from npp_console.learning.evaluation.recipe import WindowNetworks
 from npp_console.learning.evaluation.report import Estimate, Row
+from npp_console.learning.evaluation.window_networks import WindowNetworks
 from npp_console.learning.studies.runs import LEAD_STEPS, StudyRuns, in_batches, with_steady_lead
 from npp_console.plant.arrays import Bools, Floats
 from npp_console.plant.spans import Spans

@@ -10,10 +10,10 @@ import numpy as np
 from npp_console.diagnosis.filters import FILTER_KINDS
 from npp_console.diagnosis.model import Model
 from npp_console.learning.evaluation.plots import confusion
-from npp_console.learning.evaluation.recipe import WindowNetworks
 from npp_console.learning.evaluation.recurrent import Schedule
 from npp_console.learning.evaluation.report import (
     OURS,
+    SINCE_START,
     Confusion,
     Estimate,
     Line,
@@ -22,13 +22,14 @@ from npp_console.learning.evaluation.report import (
     Row,
     value_of,
 )
+from npp_console.learning.evaluation.scoring import Progress
 from npp_console.learning.evaluation.standards import load_standards, study_data
+from npp_console.learning.evaluation.window_networks import WindowNetworks
 from npp_console.learning.studies.noise.examination import Examination, column_of, with_noise
 from npp_console.learning.studies.noise.plan import Plan
 from npp_console.learning.studies.noise.smoothing import FILTER_NAMES, Smoother
 from npp_console.learning.studies.runs import RunGroup, StudyRuns, simulate_runs
-from npp_console.learning.studies.sheets import PUBLISHED_NOTE
-from npp_console.learning.studies.study import Progress
+from npp_console.learning.studies.sheets import PUBLISHED_NOTE, Rows
 from npp_console.plant.arrays import Floats
 from npp_console.plant.catalog import load_plant
 from npp_console.plant.files import read_toml
@@ -37,8 +38,6 @@ from npp_console.plant.spans import Spans
 _TRAINING_SEED, _TEST_SEED = 100, 200
 _BASE = "Base model"
 _TRACED_NOISE = 3
-
-Rows = dict[str, Row]
 
 
 class NoiseStudy:
@@ -209,7 +208,7 @@ class NoiseStudy:
         traces |= {f"With {_TRACED_NOISE} % noise": noisy, "Clean": clean}
         return Plot(
             title=f"The four centred filters: {self._test.runs.labels[run].event} (Fig. 4)",
-            x_label="Time since the event started (s)",
+            x_label=SINCE_START,
             y_label=f"{sensor.name} ({sensor.unit})",
             lines={name: _numbered(trace.ravel().tolist()) for name, trace in traces.items()},
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from npp_console.learning.evaluation.scoring import Progress
 from npp_console.learning.studies.runs import StudyRuns
 from npp_console.learning.studies.sensor_faults.imputation import Imputer
 from npp_console.learning.studies.sensor_faults.networks import (
@@ -12,7 +13,6 @@ from npp_console.learning.studies.sensor_faults.networks import (
     ConsistencyNetwork,
 )
 from npp_console.learning.studies.sensor_faults.plan import Effort, Plan
-from npp_console.learning.studies.study import Progress
 from npp_console.learning.trials import Trials, trials_with
 from npp_console.plant.arrays import Floats
 from npp_console.plant.definition import Plant

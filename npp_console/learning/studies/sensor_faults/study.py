@@ -11,7 +11,16 @@ import numpy as np
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.pipeline import Pipeline
 from npp_console.learning.evaluation.estimates import proportion
-from npp_console.learning.evaluation.report import OURS, Confusion, Line, Plot, Report, Row
+from npp_console.learning.evaluation.report import (
+    OURS,
+    SINCE_START,
+    Confusion,
+    Line,
+    Plot,
+    Report,
+    Row,
+)
+from npp_console.learning.evaluation.scoring import Progress
 from npp_console.learning.evaluation.standards import study_data
 from npp_console.learning.outcomes import LARGE_ERROR, never_sustained, true_classes
 from npp_console.learning.studies.runs import (
@@ -24,8 +33,7 @@ from npp_console.learning.studies.runs import (
 )
 from npp_console.learning.studies.sensor_faults.method import UNTREATED, PaperMethod
 from npp_console.learning.studies.sensor_faults.plan import Plan
-from npp_console.learning.studies.sheets import PUBLISHED_NOTE
-from npp_console.learning.studies.study import Progress
+from npp_console.learning.studies.sheets import PUBLISHED_NOTE, Rows
 from npp_console.learning.trials import Trials, trials_with
 from npp_console.plant.arrays import Bools, Floats
 from npp_console.plant.catalog import load_plant
@@ -35,9 +43,7 @@ from npp_console.runs.faults import SensorFault
 
 _TRAINING_SEED, _TEST_SEED = 300, 400
 _INDEX_BINS = np.linspace(0, 1, 11)
-_SINCE_START = "Time since the event started (s)"
 
-Rows = dict[str, Row]
 Failure = tuple[str, str]
 """The names of a target sensor and of an error mode."""
 
@@ -207,7 +213,7 @@ class SensorFaultStudy:
         return {
             "index": Plot(
                 title=f"Consistency index: {sensor}, {mode.lower()} (Fig. 1)",
-                x_label=_SINCE_START,
+                x_label=SINCE_START,
                 y_label="Consistency index",
                 lines={
                     "LSTM": self._line(method.indices(failed)[run, :, 0]),
@@ -216,7 +222,7 @@ class SensorFaultStudy:
             ),
             "softmax": Plot(
                 title=f"The smallest {self._test.names[0]} among the test runs (Fig. 2)",
-                x_label=_SINCE_START,
+                x_label=SINCE_START,
                 y_label="Probability",
                 lines={
                     f"GRU: {name}": self._line(probability[:, accident])
