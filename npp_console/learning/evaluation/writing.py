@@ -1,5 +1,6 @@
 """A report as a file: JSON, Markdown, or one HTML page that holds its own figures."""
 
+import json
 from base64 import b64encode
 from collections.abc import Callable
 from importlib.metadata import version
@@ -12,7 +13,8 @@ from npp_console.plant.files import write_text
 
 
 def as_json(report: Report) -> str:
-    return report.model_dump_json(indent=1) + "\n"
+    # Escaped to ASCII, since redirected output on Windows is not UTF-8.
+    return json.dumps(report.model_dump(mode="json"), indent=1) + "\n"
 
 
 def as_html(report: Report) -> str:

@@ -12,7 +12,7 @@ from npp_console.diagnosis.model import Model
 from npp_console.learning.evaluation import Benchmark, Report, as_markdown
 from npp_console.learning.evaluation.baselines import our_baselines
 from npp_console.learning.evaluation.standards import load_standards
-from npp_console.learning.evaluation.writing import as_html
+from npp_console.learning.evaluation.writing import as_html, as_json
 from npp_console.learning.examples import fingerprint
 from npp_console.learning.nppad import read_nppad
 from npp_console.plant.catalog import load_plant
@@ -114,7 +114,7 @@ def test_the_command_writes_what_it_prints(like_nppad, tmp_path):
 
 
 def test_subfolders_name_events_and_new_ones_are_untaught(tmp_path, write_run):
-    strange = "<b>$x|y$"
+    strange = "<b>$x|ÿ$"
     write_run(tmp_path / "Loca" / "a.csv", range(4), -0.1)
     write_run(tmp_path / "normal" / "a.csv")
     write_run(tmp_path / strange / "plain.csv", range(4, 20), 0.2)
@@ -123,8 +123,9 @@ def test_subfolders_name_events_and_new_ones_are_untaught(tmp_path, write_run):
     assert [*report.tables["events"].rows] == ["loca", "normal", "all events"]
     assert report.tables["untaught-events"].rows[strange]["Runs"] == 1
     assert report.tables["untaught"].rows["clean"]["Ends unknown"].value == 100
-    assert "<b>$x\\|y$" in as_markdown(report)
+    assert "<b>$x\\|ÿ$" in as_markdown(report)
     assert "<b>" not in as_html(report)
+    assert Report.model_validate_json(as_json(report).encode("ascii")) == report
 
 
 def test_the_shipped_model_says_that_it_has_seen_nppad(nppad):
