@@ -78,13 +78,9 @@ class ConfidencePanel(Panel):
         read_step = history.step_at(view.timeline.read_at(view.time))
         strip = Strip(title, "", _AXIS, [])
         for marker, column in enumerate(sorted(np.argsort(-strayed)[:count].tolist())):
-            colour, points = (
-                view.theme.traces[marker],
-                max(int(self.chart.plot_area().width()), 100),
-            )
-            envelope = self._envelopes[title, column]
+            colour, envelope = view.theme.traces[marker], self._envelopes[title, column]
             time, values = envelope.points(
-                table[:, column].__getitem__, history.time, steps, points
+                table[:, column].__getitem__, history.time, steps, self.chart.points
             )
             strip.traces.append(Trace(time, values, colour, Stroke.BOLD, marker))
             value, name = words(float(table[read_step, column])), names[column]

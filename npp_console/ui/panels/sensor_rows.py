@@ -143,8 +143,8 @@ class SensorRows(QAbstractListModel):
             return
         # The selection stays with its sensors as they change places.
         self.layoutAboutToBeChanged.emit()
-        held = self.persistentIndexList()
-        moved = [self.index(columns.index(self._columns[index.row()])) for index in held]
+        held, row_of = self.persistentIndexList(), {one: row for row, one in enumerate(columns)}
+        moved = [self.index(row_of[self._columns[index.row()]]) for index in held]
         self._columns = columns
         self.changePersistentIndexList(held, moved)
         self.layoutChanged.emit()

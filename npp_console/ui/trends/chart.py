@@ -1,6 +1,6 @@
 """A stack of strips on one time axis, and what the mouse does to it."""
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -17,17 +17,18 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
-from npp_console.ui.theme import Tone
 from npp_console.ui.trends.dragging import TAGS_FORMAT, unpack_tags
 from npp_console.ui.trends.painting import StripPainter, hairline
 from npp_console.ui.trends.scales import TimeAxis
-from npp_console.ui.trends.sheet import Sheet, Stroke
+from npp_console.ui.trends.sheet import Mark, Sheet, Stroke
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import CENTRE, RIGHT, clock, draw_text, plain_tip, scaled_font
 
 NO_STRIP = -1
 _GAP = 7
 _LEAST_LINES = 4
+_LEAST_POINTS = 100
+_SCROLL_REACH = 0.1
 _ZOOM_PER_NOTCH = 0.8
 _NOTCH = 120
 _PIXELS_PER_TIME_TICK = 70
@@ -65,6 +66,11 @@ class Chart(QAbstractScrollArea):
         viewport.update(area.left() - 1, 0, width, viewport.height())
         viewport.update(0, area.bottom() + 3, viewport.width(), viewport.height())
 
+    @property
+    def points(self) -> int:
+        """How many points of a trace can be told apart."""
+        return max(int(self.plot_area().width()), _LEAST_POINTS)
+
     def plot_area(self) -> QRectF:
         line = self._line_height()
         legend = round(min(max(0.29 * self.viewport().width(), 16 * line), 19 * line))
@@ -82,6 +88,15 @@ class Chart(QAbstractScrollArea):
         """How many strips, with so many readouts each, need no scrolling. Never none."""
         heights = accumulate(map(self._least_height, readouts))
         return max(1, sum(height <= self.plot_area().height() + _GAP for height in heights))
+
+    def in_view(self, readouts: list[int]) -> list[bool]:
+        """Which strips, with so many readouts each, are on screen or a short scroll from it."""
+        edges, height = self._edges_for(readouts), self.plot_area().height()
+        top = min(self.verticalScrollBar().value(), edges[-1] - height)
+        reach = _SCROLL_REACH * height
+        return [
+            upper < top + height + reach and lower > top - reach for upper, lower in pairwise(edges)
+        ]
 
     def x_of(self, seconds: float) -> float:
         area = self.plot_area()
@@ -169,17 +184,18 @@ class Chart(QAbstractScrollArea):
     def _least_height(self, readouts: int) -> int:
         return max(_LEAST_LINES, 1 + readouts) * self._line_height() + _GAP
 
-    def _lay_out(self) -> None:
+    def _edges_for(self, readouts: list[int]) -> list[float]:
         """Every strip gets room for its legend, and an equal share of what is left."""
-        line = self._line_height()
-        needs = [self._least_height(len(strip.readouts)) for strip in self.sheet.strips]
-        spare = self.plot_area().height() + _GAP - sum(needs)
-        self._edges = [0.0]
-        for need in needs:
-            self._edges.append(self._edges[-1] + need + max(spare, 0) / len(needs))
-        self.verticalScrollBar().setRange(0, max(0, round(-spare)))
-        self.verticalScrollBar().setPageStep(int(self.plot_area().height()))
-        self.verticalScrollBar().setSingleStep(line)
+        needs = [self._least_height(count) for count in readouts]
+        spare = max(self.plot_area().height() + _GAP - sum(needs), 0)
+        return [*accumulate((need + spare / len(needs) for need in needs), initial=0.0)]
+
+    def _lay_out(self) -> None:
+        self._edges = self._edges_for([len(strip.readouts) for strip in self.sheet.strips])
+        height, bar = self.plot_area().height(), self.verticalScrollBar()
+        bar.setRange(0, max(0, round(self._edges[-1] - _GAP - height)))
+        bar.setPageStep(int(height))
+        bar.setSingleStep(self._line_height())
 
     def _time_at(self, x: float) -> float:
         area, axis = self.plot_area(), self.sheet.axis
@@ -197,7 +213,7 @@ class Chart(QAbstractScrollArea):
         area, index = self.plot_area(), self._strip_at(point.y())
         if point.y() < area.top():
             near = (mark for mark in self.sheet.marks if abs(self.x_of(mark.time) - point.x()) < 20)
-            return "\n".join(f"{clock(mark.time)}  {mark.label}" for mark in near)
+            return "\n".join(mark.text for mark in near)
         if index == NO_STRIP:
             return ""
         strip, box = self.sheet.strips[index], self.strip_box(index)
@@ -237,20 +253,19 @@ class Chart(QAbstractScrollArea):
     def _draw_marks(self, painter: QPainter) -> None:
         """Labels make way for one another; where there is no room, the oldest go without."""
         axis, area = self.sheet.axis, self.plot_area()
-        labels: list[tuple[QRectF, str, Tone]] = []
+        labels: list[tuple[QRectF, Mark]] = []
         for mark in (mark for mark in self.sheet.marks if axis.start <= mark.time <= axis.end):
             self._draw_upright(painter, mark.time, mark.tone.ink, Stroke.DOTTED)
-            text = f"{clock(mark.time)} {mark.label}"
             left = max(self.x_of(mark.time), labels[-1][0].right() + 3 if labels else 0)
-            width = min(painter.fontMetrics().horizontalAdvance(text) + 9, area.width())
-            labels.append((QRectF(left, 2, width, self._line_height() - 1), text, mark.tone))
+            width = min(painter.fontMetrics().horizontalAdvance(mark.text) + 9, area.width())
+            labels.append((QRectF(left, 2, width, self._line_height() - 1), mark))
         free_until = area.right()
-        for box, text, tone in reversed(labels):
+        for box, mark in reversed(labels):
             box.moveRight(min(box.right(), free_until))
             free_until = box.left() - 3
             if box.left() >= area.left():
-                painter.fillRect(box, QColor(tone.wash))
-                draw_text(painter, box, text, tone.ink, CENTRE)
+                painter.fillRect(box, QColor(mark.tone.wash))
+                draw_text(painter, box, mark.text, mark.tone.ink, CENTRE)
 
     def _draw_pointers(self, painter: QPainter) -> None:
         theme, timeline, area = self._view.theme, self._view.timeline, self.plot_area()

@@ -1,6 +1,7 @@
 """Loads a second run to lay over the first."""
 
 from pathlib import Path
+from threading import Thread
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -22,28 +23,30 @@ class ComparisonLoader(QObject):
         super().__init__(parent)
         self._view = view
         self._client: SessionClient | None = None
+        self._closers: list[Thread] = []
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
-
-    @property
-    def loading(self) -> bool:
-        return self._timer.isActive()
 
     def load(self, path: Path) -> None:
         folder = self._view.folder
         plant = str(folder.path) if folder else None
-        self._client = self._client or SessionClient()
+        self.cancel()
+        self._client = SessionClient()
         self._client.open(OpenFile(path, plant, trends_only=folder is None))
         self._timer.start()
 
     def cancel(self) -> None:
+        """The worker holds a whole run, so it is ended: on a thread, since that takes a moment."""
         self._timer.stop()
+        if self._client:
+            self._closers.append(Thread(target=self._client.close))
+            self._closers[-1].start()
+            self._client = None
 
     def close(self) -> None:
         self.cancel()
-        if self._client:
-            self._client.close()
-            self._client = None
+        for closer in self._closers:
+            closer.join()
 
     def _poll(self) -> None:
         client = self._client

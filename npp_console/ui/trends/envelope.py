@@ -18,7 +18,9 @@ class Envelope:
     """
 
     def __init__(self) -> None:
-        self._per_bin = self._bins = 0
+        self._per_bin = 0
+        self._bins = range(0)
+        """The bins that are worked out. The arrays have two places for each, and room to grow."""
         self._times: Floats = np.empty(0)
         self._extremes: Floats = np.empty(0)
 
@@ -29,24 +31,29 @@ class Envelope:
             return time[steps], read(steps)
         per_bin = 1 << (2 * count // at_most).bit_length()
         first_bin, end_bin = steps.start // per_bin, steps.stop // per_bin
-        self._extend(read, time, per_bin, end_bin)
-        whole, rest = slice(2 * first_bin, 2 * end_bin), slice(end_bin * per_bin, steps.stop)
+        if per_bin != self._per_bin or not self._bins.start <= first_bin <= self._bins.stop:
+            self._per_bin, self._bins = per_bin, range(first_bin, first_bin)
+        if end_bin > self._bins.stop:
+            self._extend(read, time, end_bin)
+        whole = slice(self._place(first_bin), self._place(end_bin))
+        rest = slice(end_bin * per_bin, steps.stop)
         return (
             np.concatenate([self._times[whole], time[rest]]),
             np.concatenate([self._extremes[whole], read(rest)]),
         )
 
-    def _extend(self, read: Read, time: Floats, per_bin: int, bins: int) -> None:
-        if per_bin != self._per_bin:
-            self._per_bin, self._bins = per_bin, 0
-        if bins <= self._bins:
-            return
-        if 2 * bins > len(self._times):
-            self._times = np.resize(self._times, 4 * bins)
-            self._extremes = np.resize(self._extremes, 4 * bins)
-        new = slice(self._bins * per_bin, bins * per_bin)
-        values, starts = read(new).reshape(-1, per_bin), time[new][::per_bin]
-        for side, extreme in enumerate((np.fmin, np.fmax)):
-            places = slice(2 * self._bins + side, 2 * bins, 2)
-            self._times[places], self._extremes[places] = starts, extreme.reduce(values, 1)
-        self._bins = bins
+    def _place(self, index: int) -> int:
+        return 2 * (index - self._bins.start)
+
+    def _extend(self, read: Read, time: Floats, end_bin: int) -> None:
+        per_bin, start, stop = self._per_bin, self._place(self._bins.stop), self._place(end_bin)
+        if stop > len(self._times):
+            self._times = np.resize(self._times, 2 * stop)
+            self._extremes = np.resize(self._extremes, 2 * stop)
+        new = slice(self._bins.stop * per_bin, end_bin * per_bin)
+        # A column lies scattered over the whole history, so it is gathered only once.
+        values = np.ascontiguousarray(read(new)).reshape(-1, per_bin)
+        self._times[start:stop] = time[new][::per_bin].repeat(2)
+        self._extremes[start:stop:2] = np.fmin.reduce(values, 1)
+        self._extremes[start + 1 : stop : 2] = np.fmax.reduce(values, 1)
+        self._bins = range(self._bins.start, end_bin)

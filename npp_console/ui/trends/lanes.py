@@ -25,35 +25,36 @@ def grouped(sensors: Iterable[Sensor]) -> Lanes:
             lanes.append([sensor])
         else:
             break
-    return tuple(tuple(sensor.tag for sensor in lane) for lane in lanes)
+    return _as_tags(lanes)
 
 
 def with_tags(lanes: Lanes, tags: Sequence[str], info: SourceInfo) -> Lanes:
     """The lanes that show `tags` come first, in that order; new ones are made as needed."""
     wanted: list[list[Sensor]] = []
-    rest = [_sensors(lane, info) for lane in lanes]
-    for sensor in _sensors(tags, info):
-        homes = [lane for lane in (*wanted, *rest) if sensor in lane]
-        homes = homes or [lane for lane in (*wanted, *rest) if _belongs(sensor, lane)]
-        home = homes[0] if homes else []
-        if sensor not in home:
+    rest = [sensors_of(lane, info) for lane in lanes]
+    for sensor in sensors_of(tags, info):
+        if len(wanted) == MOST_LANES:
+            break
+        every = [*wanted, *rest]
+        home = next((lane for lane in every if _holds(lane, sensor)), None)
+        if home is None:
+            home = next((lane for lane in every if _belongs(sensor, lane)), [])
             home.append(sensor)
-        if home not in wanted:
+        if not any(lane is home for lane in wanted):
             wanted.append(home)
-    ordered = wanted + [lane for lane in rest if lane not in wanted]
-    return tuple(tuple(sensor.tag for sensor in lane) for lane in ordered[:MOST_LANES])
+            rest = [lane for lane in rest if lane is not home]
+    return _as_tags([*wanted, *rest])
 
 
 def with_tags_on(lanes: Lanes, index: int, tags: Sequence[str], info: SourceInfo) -> Lanes:
     """Those of `tags` that can share the scale of one lane join it; the others get their own."""
-    lane = _sensors(lanes[index], info)
+    lane = sensors_of(lanes[index], info)
     others: list[Sensor] = []
-    for sensor in _sensors(tags, info):
-        if sensor not in lane:
+    for sensor in sensors_of(tags, info):
+        if not _holds(lane, sensor):
             fits = can_share(sensor, lane[0]) and len(lane) < MOST_PER_LANE
             (lane if fits else others).append(sensor)
-    joined = tuple(sensor.tag for sensor in lane)
-    return (*lanes[:index], joined, *grouped(others), *lanes[index + 1 :])[:MOST_LANES]
+    return (*lanes[:index], *_as_tags([lane]), *grouped(others), *lanes[index + 1 :])[:MOST_LANES]
 
 
 def without(lanes: Lanes, index: int, tags: Sequence[str]) -> Lanes:
@@ -61,8 +62,16 @@ def without(lanes: Lanes, index: int, tags: Sequence[str]) -> Lanes:
     return tuple(filter(None, (*lanes[:index], kept, *lanes[index + 1 :])))
 
 
-def _sensors(tags: Sequence[str], info: SourceInfo) -> list[Sensor]:
+def sensors_of(tags: Sequence[str], info: SourceInfo) -> list[Sensor]:
     return [info.sensors[info.column[tag]] for tag in tags if tag in info.column]
+
+
+def _as_tags(lanes: Sequence[Sequence[Sensor]]) -> Lanes:
+    return tuple(tuple(sensor.tag for sensor in lane) for lane in lanes[:MOST_LANES])
+
+
+def _holds(lane: Sequence[Sensor], sensor: Sensor) -> bool:
+    return any(one.tag == sensor.tag for one in lane)
 
 
 def _belongs(sensor: Sensor, lane: Sequence[Sensor]) -> bool:

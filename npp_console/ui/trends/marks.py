@@ -45,21 +45,27 @@ class Marks:
     def _find(self, steps: slice) -> list[Mark]:
         """Changes from each of `steps` to the next."""
         history, theme = self._history, self._view.theme
-        time, marks = history.time[steps][1:].tolist(), []
+        time, marks = history.time[steps][1:], []
         if guidance := history.guidance:
             for label, state in ("Trip", guidance.tripped), ("Injection", guidance.injection):
-                rises = np.flatnonzero(_rises(state[steps]))
-                marks += [Mark(time[index], label, theme.danger) for index in rises]
+                marks += [
+                    Mark(float(time[index]), label, theme.danger) for index in _rises(state[steps])
+                ]
         if self._view.advised and (results := history.results) and (model := history.model):
             verdicts = results.diagnosis[steps]
             for index in np.flatnonzero(np.diff(verdicts)):
                 if (verdict := model.verdicts[verdicts[index + 1]]) not in (NORMAL, DIAGNOSING):
                     name = class_name(self._view.plant, verdict)
-                    marks.append(Mark(time[index], name, theme.warning))
-            for index, column in np.argwhere(_rises(results.flagged[steps])):
-                marks.append(Mark(time[index], f"{model.tags[column]} flagged", theme.suspect))
+                    marks.append(Mark(float(time[index]), name, theme.warning))
+            for place in _rises(results.flagged[steps]):
+                index, column = divmod(place, len(model.tags))
+                marks.append(
+                    Mark(float(time[index]), f"{model.tags[column]} flagged", theme.suspect)
+                )
         return marks
 
 
-def _rises(state: Bools) -> Bools:
-    return state[1:] & ~state[:-1]
+def _rises(state: Bools) -> list[int]:
+    """Places in the flattened table, which are ten times quicker to find than rows and columns."""
+    places: list[int] = np.flatnonzero(state[1:] > state[:-1]).tolist()
+    return places

@@ -76,8 +76,7 @@ class OverviewBar(Panel):
         x = event.position().x()
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.view.seek(self._time_at(x))
-        lines = [f"{clock(mark.time)}  {mark.label}" for mark in self._marks_near(x)]
-        tip = "\n".join(lines) or clock(self._time_at(x))
+        tip = "\n".join(mark.text for mark in self._marks_near(x)) or clock(self._time_at(x))
         QToolTip.showText(event.globalPosition().toPoint(), plain_tip(tip), self)
 
     def _time_at(self, x: float) -> float:

@@ -16,7 +16,7 @@ from npp_console.ui.sensor_menu import add_sensor_items
 from npp_console.ui.trends.chart import NO_STRIP, Chart
 from npp_console.ui.trends.choice import AUTOMATIC, OWN, LaneChoice
 from npp_console.ui.trends.comparison import ComparisonLoader
-from npp_console.ui.trends.lanes import grouped, with_tags, with_tags_on, without
+from npp_console.ui.trends.lanes import grouped, sensors_of, with_tags, with_tags_on, without
 from npp_console.ui.trends.marks import Marks
 from npp_console.ui.trends.sheet import Sheet
 from npp_console.ui.trends.strips import Overlay, StripMaker, TrendOptions
@@ -60,6 +60,7 @@ class TrendsPanel(Panel):
         self.chart.tags_dropped.connect(self._take_drop)
         self.chart.menu_requested.connect(self._show_menu)
         self.chart.resized.connect(view.mark_dirty)
+        self.chart.verticalScrollBar().valueChanged.connect(view.mark_dirty)
         self.loader.loaded.connect(self.lay_over)
         self.loader.failed.connect(self._report_comparison)
         view.opened.connect(self._begin_run)
@@ -97,20 +98,26 @@ class TrendsPanel(Panel):
         self._drop_what_is_outdated(history)
         lanes = self._choice.lanes()
         self._makers = {lane: self._maker(history, lane) for lane in lanes}
+        rows = [self._makers[lane].rows for lane in lanes]
         if self._choice.name == AUTOMATIC:
-            lanes = lanes[: self.chart.strips_that_fit([self._makers[lane].rows for lane in lanes])]
+            fitting = self.chart.strips_that_fit(rows)
+            lanes, rows = lanes[:fitting], rows[:fitting]
         due = view.playing and view.take_turn(monotonic() - self._read_out_at >= _READOUT_SECONDS)
         # At a walking pace every step is read out, or the last one drawn might never be.
         slow = view.speed * _READOUT_SECONDS <= history.info.step
         with_readouts = view.urgent or not view.playing or slow or due or lanes != self.lanes
         if with_readouts:
             self._read_out_at = monotonic()
-        axis, points = view.timeline.axis(view.time), int(self.chart.plot_area().width())
+        axis, points = view.timeline.axis(view.time), self.chart.points
         if not with_readouts and (view.time - self.chart.sheet.now) * points < axis.span:
             # Less than a pixel of news.
             return
         self.lanes = lanes
-        strips = [self._makers[lane].strip(axis, max(points, 100), with_readouts) for lane in lanes]
+        makers = (self._makers[lane] for lane in lanes)
+        strips = [
+            maker.strip(axis, points, with_readouts) if in_view else maker.blank_strip()
+            for maker, in_view in zip(makers, self.chart.in_view(rows), strict=True)
+        ]
         self.chart.show_sheet(
             Sheet(axis, view.time, strips, self._marks.until_now()), with_readouts
         )
@@ -164,7 +171,7 @@ class TrendsPanel(Panel):
         assert self.view.history and self._choice
         info = self.view.history.info
         if index == NO_STRIP:
-            added = grouped(info.sensors[info.column[tag]] for tag in tags if tag in info.column)
+            added = grouped(sensors_of(tags, info))
             self._choice.choose(OWN, tuple(dict.fromkeys(self.lanes + added)))
         else:
             self._choice.choose(OWN, with_tags_on(self.lanes, index, tags, info))

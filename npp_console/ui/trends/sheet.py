@@ -1,4 +1,4 @@
-"""What a chart shows in one frame, in the user's units. It knows nothing of runs or of Qt."""
+"""What a chart shows in one frame, in the user's units. It knows nothing of runs."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -6,6 +6,7 @@ from enum import Enum, auto
 from npp_console.plant.arrays import Floats
 from npp_console.ui.theme import Tone
 from npp_console.ui.trends.scales import TimeAxis, ValueAxis
+from npp_console.ui.widgets import clock
 
 
 class Stroke(Enum):
@@ -53,6 +54,10 @@ class Mark:
     time: float
     label: str
     tone: Tone
+
+    @property
+    def text(self) -> str:
+        return f"{clock(self.time)} {self.label}"
 
 
 @dataclass

@@ -20,6 +20,7 @@ _LEAST_DECADES = 1.5
 _STEADY_DECADES = 0.025
 _LONGEST_TITLE = 30
 _RESCALED_SECONDS = 2.0
+_UNKNOWN_AXIS = ValueAxis(0, 1)
 
 
 @dataclass
@@ -64,6 +65,7 @@ class StripMaker:
             if overlay and tag in overlay.history.info.column
         }
         self._sensors = [series.sensor for series in self._series]
+        self._title, self._unit = _title(self._sensors), view.units.label(self._sensors[0])
         self._span = self._span_of(self._sensors)
         self._limits = self._setpoints() if options.setpoints else []
         self._axis: ValueAxis | None = None
@@ -96,16 +98,21 @@ class StripMaker:
             traces += self._overlay_traces(index, series.sensor.tag, axis, points)
         if with_readouts or not self._readouts:
             self._readouts = self._read_out()
-        first = self._sensors[0]
         return Strip(
-            title=_title(self._sensors),
-            unit=self._view.units.label(first),
+            title=self._title,
+            unit=self._unit,
             axis=self._fit_axis(traces),
             traces=traces,
             readouts=self._readouts,
             limits=self._limits,
             rescaled=self._view.playing and monotonic() - self._rescaled_at < _RESCALED_SECONDS,
         )
+
+    def blank_strip(self) -> Strip:
+        """It holds the place of a strip that is scrolled out of sight, at little cost."""
+        self._readouts = []
+        rows = [Readout("", "", self._colour(0))] * self.rows
+        return Strip(self._title, self._unit, _UNKNOWN_AXIS, [], rows)
 
     def _colour(self, index: int) -> str:
         colours = self._view.theme.traces
@@ -166,7 +173,7 @@ class StripMaker:
         values = np.concatenate([trace.values for trace in traces])
         values = values[np.isfinite(values)]
         if not len(values):
-            return self._axis or (span if has_span else ValueAxis(0, 1))
+            return self._axis or (span if has_span else _UNKNOWN_AXIS)
         lowest, highest = float(values.min()), float(values.max())
         least = _LEAST_SHARE_OF_SPAN * (span.high - span.low)
         if span.log:

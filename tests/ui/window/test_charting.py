@@ -29,6 +29,15 @@ def test_thinning_keeps_extremes_and_reads_nothing_later(seed, ends):
         assert len(times) <= 300
 
 
+@given(st.lists(st.tuples(st.integers(0, 4000), st.integers(1, 1000)), min_size=2, max_size=6))
+def test_thinning_does_not_depend_on_what_was_shown_before(windows):
+    values, time = np.random.default_rng(0).normal(size=5000), np.arange(5000.0)
+    envelope = Envelope()
+    for start, count in windows:
+        asked = values.__getitem__, time, slice(start, start + count), 200
+        np.testing.assert_array_equal(envelope.points(*asked), Envelope().points(*asked))
+
+
 def test_thinning_keeps_a_long_gap_but_not_a_lone_one():
     values, time = np.ones(4000), np.arange(4000.0)
     values[100] = values[2000:2500] = np.nan

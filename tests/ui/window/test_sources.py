@@ -9,6 +9,7 @@ from npp_console.ui.dialogs.help import KeySheet
 from npp_console.ui.dialogs.scenario import ScenarioDialog
 from npp_console.ui.panels.samples import FIRST_SAMPLE, SAMPLES
 from npp_console.ui.theme import DARK
+from npp_console.ui.trends.lanes import MOST_LANES
 
 
 def test_a_sample_is_one_click_away(window, qtbot):
@@ -79,6 +80,23 @@ def test_a_live_table_is_followed(window, qtbot, tmp_path):
     qtbot.waitUntil(lambda: window.trends.chart.sheet.now >= 45, timeout=30_000)
     assert window.transport.source.text().startswith("Live")
     assert not window.commands.find("Fail a sensor…").isEnabled()
+
+
+def test_strips_are_drawn_as_they_are_scrolled_into_view(window, play, tmp_path):
+    tags = [f"C{index}" for index in range(100)]
+    table = tmp_path / "wide.csv"
+    rows = [["time", *tags], *([str(time)] * 101 for time in range(3))]
+    table.write_text("\n".join(map(",".join, rows)))
+    play(table, until=2, trends_only=True)
+    window.view.trend(*reversed(tags))
+    play(until=2)
+    chart = window.trends.chart
+    assert window.trends.lanes == tuple((tag,) for tag in tags[::-1][:MOST_LANES])
+    assert chart.sheet.strips[0].traces and not chart.sheet.strips[-1].traces
+    chart.verticalScrollBar().setValue(chart.verticalScrollBar().maximum())
+    window.view.tick()
+    last = chart.sheet.strips[-1]
+    assert last.traces[0].values.tolist() == [0, 1, 2] and last.readouts[0].label == "C60"
 
 
 def test_any_table_is_shown_as_trends_and_choices_are_remembered(
