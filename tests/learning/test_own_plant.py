@@ -1,10 +1,10 @@
 import shutil
-import subprocess
-import sys
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
+from npp_console.cli.main import app
 from npp_console.diagnosis.model import Model
 from npp_console.learning.own_plant.preparation import prepare
 from npp_console.learning.own_plant.request import TrainingRequest
@@ -133,11 +133,11 @@ def test_starts_come_from_a_table_or_else_from_the_readings(tmp_path):
 
 def test_train_gives_a_plant_that_reads_its_files_and_can_be_edited_and_retrained(dumps, tmp_path):
     def train(*options):
-        command = [sys.executable, "-c", "from npp_console.cli.main import main; main()", "train"]
-        arguments = [dumps, "-o", tmp_path / "rig", "--updates", "2", *options]
-        return subprocess.run([*command, *arguments], capture_output=True, text=True, check=False)
+        arguments = ["train", str(dumps), "-o", str(tmp_path / "rig"), "--updates", "2", *options]
+        return CliRunner().invoke(app, arguments, catch_exceptions=False)
 
-    assert "--time-scale" in train().stderr
+    with pytest.raises(InputError, match="--time-scale"):
+        train()
     assert not (tmp_path / "rig").exists()
     first = train("--time", "TICKS", "--time-scale", "0.2")
     assert "Held-out runs, 3 % noise" in first.stdout
@@ -149,8 +149,9 @@ def test_train_gives_a_plant_that_reads_its_files_and_can_be_edited_and_retraine
     plant_file = tmp_path / "rig/plant.toml"
     edited = plant_file.read_text().replace('tag = "LEVEL",', 'tag = "LEVEL", model_input = false,')
     plant_file.write_text(edited)
-    assert "already holds a plant" in train().stderr
-    assert train("--retrain").returncode == 0
+    with pytest.raises(InputError, match="already holds a plant"):
+        train()
+    assert train("--retrain").exit_code == 0
     assert plant_file.read_text() == edited
     assert Model.load(folder.model_path).tags == ("PRESSURE", "STEAM", "RADIATION")
 
