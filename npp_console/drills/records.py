@@ -6,8 +6,10 @@ each other, a failed write cannot harm another record, and a crash shows as an u
 
 import sqlite3
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from npp_console.drills.attempt import Attempt
@@ -75,19 +77,39 @@ class InUseError(InputError):
     """Another console is playing the attempt."""
 
 
+@dataclass(frozen=True)
+class _Record:
+    state: str
+    trainee: str
+    sealed: bytes
+
+    @cached_property
+    def attempt(self) -> Attempt | None:
+        """None if it is damaged."""
+        with suppress(InputError):
+            return unseal(self.sealed, Attempt)
+        return None
+
+
 class Records:
     def __init__(self) -> None:
         self.folder = data_folder() / "records"
+        # Finished is final, so those are read only once.
+        self._finished: dict[Path, _Record] = {}
 
     def file_of(self, attempt: Attempt) -> RecordFile:
         return RecordFile(self.folder / f"{attempt.id}.sqlite")
 
     def latest(self, attempt: Attempt) -> Attempt:
         """Another console may have played on since this one listed the attempt."""
-        for _, _, data in self._rows(self.file_of(attempt).path.name):
-            with suppress(InputError):
-                return unseal(data, Attempt)
-        return attempt
+        path = self.file_of(attempt).path
+        record = self._record(path) if path.exists() else None
+        return (record and record.attempt) or attempt
+
+    def read_ahead(self, with_attempts: bool) -> Iterator[object]:
+        """Read one record with each step, so that a window can spread the work over time."""
+        for record in map(self._record, self._paths()):
+            yield record and with_attempts and record.attempt
 
     def attempts(self, trainee: str | None = None) -> list[Attempt]:
         """The finished ones, newest first."""
@@ -99,7 +121,7 @@ class Records:
 
     def trainees(self) -> list[str]:
         """The most recent first."""
-        return list(dict.fromkeys(trainee for _, trainee, _ in self._rows()))
+        return list(dict.fromkeys(record.trainee for record in self._records()))
 
     def abandon(self, attempt: Attempt) -> None:
         """Stop offering to resume it. The record stays."""
@@ -124,20 +146,30 @@ class Records:
         return sorted(weak, key=lambda event: -event.failures / event.attempts)
 
     def _read(self, state: str, trainee: str | None = None) -> list[Attempt]:
-        attempts = []
-        for its_state, its_trainee, data in self._rows():
-            if its_state == state and trainee in (None, its_trainee):
-                with suppress(InputError):
-                    attempts.append(unseal(data, Attempt))
+        attempts = [
+            record.attempt
+            for record in self._records()
+            if record.state == state and trainee in (None, record.trainee) and record.attempt
+        ]
         return sorted(attempts, key=lambda attempt: attempt.started.timestamp(), reverse=True)
 
-    def _rows(self, pattern: str = "*.sqlite") -> list[tuple[str, str, bytes]]:
-        """Records that are locked or damaged are passed over, and left as they are."""
-        rows = []
-        for path in sorted(self.folder.glob(pattern), reverse=True):
-            with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=0)) as database:
-                rows += database.execute("SELECT state, trainee, attempt FROM record").fetchall()
-        return rows
+    def _paths(self) -> list[Path]:
+        return sorted(self.folder.glob("*.sqlite"), key=str, reverse=True)
+
+    def _records(self) -> list[_Record]:
+        return [record for path in self._paths() if (record := self._record(path))]
+
+    def _record(self, path: Path) -> _Record | None:
+        """One that is locked or damaged is passed over, and left as it is."""
+        if path in self._finished:
+            return self._finished[path]
+        with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=0)) as database:
+            if row := database.execute("SELECT state, trainee, attempt FROM record").fetchone():
+                record = _Record(*row)
+                if record.state == "finished":
+                    self._finished[path] = record
+                return record
+        return None
 
 
 def _name(plant: str, event: str) -> str:

@@ -1,12 +1,13 @@
 """Leads from one piece of training to the next: briefing, drill, debrief, the next drill."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from npp_console.drills.attempt import Assignment, Attempt, assign
 from npp_console.drills.drill import is_drill_file, shipped_drills
@@ -24,7 +25,8 @@ from npp_console.drills.records import Records
 from npp_console.plant.errors import InputError
 from npp_console.session.requests import Simulate
 from npp_console.ui.files import ask_for_path
-from npp_console.ui.training.parts.questions import ask, reporting
+from npp_console.ui.messages import reporting
+from npp_console.ui.training.parts.questions import ask
 from npp_console.ui.training.sitting import Sitting
 from npp_console.ui.view_model import Restrictions
 from npp_console.ui.widgets import clock
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from npp_console.ui.training.trainee.sitting import DrillSitting
 
 _LAST_LESSON = "lesson"
+_RECORDS_AT_ONCE = 15
 
 
 class Course(QObject):
@@ -50,6 +53,10 @@ class Course(QObject):
         self._lesson: Lesson | None = None
         self.unsaved: list[Attempt] = []
         """Finished attempts that the disk would not take. They can still be handed in."""
+        self._waiting: tuple[Iterator[object], Callable[[], object]] | None = None
+        self._reader = QTimer(self, singleShot=True, interval=0)
+        self._reader.timeout.connect(self._read_some_records)
+        window.closing.connect(self._reader.stop)
         self.view.opened.connect(self._seat)
         window.may_replace = self._may_replace
 
@@ -73,17 +80,23 @@ class Course(QObject):
         """By default, from the drills that come with the console."""
         from npp_console.ui.training.trainee.picker import DrillPicker
 
-        DrillPicker(self, offers or [assign(path) for path in shipped_drills()]).open()
+        offers = offers or [assign(path) for path in shipped_drills()]
+        self._after_reading_records(lambda: DrillPicker(self, offers).open())
 
     def surprise(self) -> None:
         from npp_console.ui.training.trainee.picker import SurprisePicker
 
-        SurprisePicker(self).open()
+        self._after_reading_records(lambda: SurprisePicker(self).open())
 
     def choose_from(self, lesson: Lesson) -> None:
         from npp_console.ui.training.trainee.picker import LessonPicker
 
-        LessonPicker(self, lesson).open()
+        self._after_reading_records(lambda: LessonPicker(self, lesson).open())
+
+    def show_records(self) -> None:
+        from npp_console.ui.training.trainee.records import RecordsDialog
+
+        self._after_reading_records(lambda: RecordsDialog(self).open())
 
     def lesson_of(self, attempt: Attempt) -> Lesson | None:
         """The lesson opened last, even before a restart, if the attempt belongs to it."""
@@ -115,16 +128,22 @@ class Course(QObject):
         return [one for one in self.unsaved if one.trainee == trainee and one.id not in ids] + kept
 
     def offer_to_resume(self, asked: bool) -> None:
-        if self.drill and not asked:
-            return
-        if unfinished := self.records.unfinished():
-            self._offer(unfinished)
-        elif asked:
-            self.window.notice.tell("No drill is waiting to be resumed.")
+        def offer() -> None:
+            if self.drill and not asked:
+                return
+            if unfinished := self.records.unfinished():
+                self._offer(unfinished)
+            elif asked:
+                self.window.notice.tell("No drill is waiting to be resumed.")
+
+        # An offer that nobody asked for must not take the place of a dialog that somebody did.
+        if asked or self._waiting is None:
+            self._after_reading_records(offer, with_attempts=False)
 
     def ask_to_hand_in(self, attempt: Attempt) -> None:
         title, write = "Choose the folder to hand in to", partial(self.hand_in, attempt)
-        ask_for_path(self.window, title, "", self.window.files.folder(), write)
+        start = self.window.files.folder()
+        self._after_reading_records(lambda: ask_for_path(self.window, title, "", start, write))
 
     def hand_in(self, attempt: Attempt, folder: Path) -> None:
         """With it go the trainee's other attempts in the same lesson."""
@@ -135,6 +154,23 @@ class Course(QObject):
                 hand_in(one, folder / hand_in_name(one))
             count = f"{len(attempts)} sessions" if len(attempts) > 1 else "the session"
             self.window.notice.tell(f"Handed in {count} to {folder}")
+
+    def _after_reading_records(
+        self, then: Callable[[], object], with_attempts: bool = True
+    ) -> None:
+        """Hundreds take a while to read, so it is done between frames. The last request wins."""
+        self._waiting = self.records.read_ahead(with_attempts), then
+        self._read_some_records()
+
+    def _read_some_records(self) -> None:
+        if self._waiting is None:
+            return
+        reading, then = self._waiting
+        if len([*islice(reading, _RECORDS_AT_ONCE)]) == _RECORDS_AT_ONCE:
+            self._reader.start()
+        else:
+            self._waiting = None
+            then()
 
     def _offer(self, unfinished: Sequence[Attempt]) -> None:
         attempt, *older = unfinished

@@ -48,7 +48,12 @@ class TrainingMenu(QObject):
             Action(_MENU, "&Surprise me…", lambda: self.course.surprise(), "Ctrl+Shift+D"),
             Action(_MENU, "&Open a drill or lesson…", self._ask_to_open),
             Action(_MENU, "Resume a drill…", lambda: self.course.offer_to_resume(asked=True)),
-            Action(_MENU, "&Records…", self._show_records, enabled=self._may_show_answers),
+            Action(
+                _MENU,
+                "&Records…",
+                lambda: self.course.show_records(),
+                enabled=self._may_show_answers,
+            ),
         ]
 
     def _during_a_drill(self) -> list[Action]:
@@ -101,11 +106,6 @@ class TrainingMenu(QObject):
             f"Drills, lessons and handed-in sessions (*.toml *{LESSON_SUFFIX} *{HAND_IN_SUFFIX})"
         )
         ask_for_path(window, "Open a drill or lesson", kinds, window.files.folder(), window.open)
-
-    def _show_records(self) -> None:
-        from npp_console.ui.training.trainee.records import RecordsDialog
-
-        RecordsDialog(self.course).open()
 
     def _show_station(self) -> None:
         from npp_console.ui.training.instructor.station import Station

@@ -1,10 +1,14 @@
+from contextlib import closing
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QMenu
 
+from npp_console.drills.attempt import Attempt, assign
 from npp_console.drills.debrief import LANES
 from npp_console.drills.records import Records
+from npp_console.drills.score import Score
 from npp_console.plant.shipped import shipped_folder
 from npp_console.ui.sensor_menu import add_sensor_items
 
@@ -134,6 +138,21 @@ def test_a_drill_is_guarded_resumed_and_ended_by_the_clock(
     user.start("Ada")
     assert user.view.title == "Surprise 7" and not user.view.show_truth
     assert "What gave it away" not in user.reads(user.panel("trends"))
+
+
+def test_many_records_are_all_listed_and_so_is_one_added_later(user, qtbot, short_drill):
+    assignment = assign(short_drill)
+    counts = ("wrong_calls", "sensors_caught", "sensors_blamed", "hints", "backtracks")
+    score = Score(passed=True, points=90, lines=(), **dict.fromkeys(counts, 0))
+    for added, total in (40, 40), (1, 41):
+        for _ in range(added):
+            attempt = Attempt.new("Ada", assignment).model_copy(update={"score": score})
+            with closing(Records().file_of(attempt)) as file:
+                file.save(attempt, "finished")
+        user.menu("Records…")
+        qtbot.waitUntil(lambda: user.dialog is not None)
+        assert user.dialog.summary.text() == f"{total} of {total} attempts passed"
+        user.press("Close")
 
 
 def test_a_drill_on_a_recording_has_no_controls_and_bad_files_are_explained(user, tmp_path):

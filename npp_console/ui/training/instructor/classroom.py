@@ -12,11 +12,11 @@ from npp_console.session.commands import Declare
 from npp_console.session.messages import Done, Problem
 from npp_console.ui.dialogs.forms import choice_box, fill_choices
 from npp_console.ui.files import ask_for_path
+from npp_console.ui.messages import reporting
 from npp_console.ui.theme import Theme
 from npp_console.ui.training.debrief.score import result_ink, result_words, time_to_diagnosis
 from npp_console.ui.training.parts.lanes import Lane, Lanes, Mark
 from npp_console.ui.training.parts.layouts import card, column, holder, push_button, row
-from npp_console.ui.training.parts.questions import reporting
 from npp_console.ui.training.parts.table import Column, Line, Table
 from npp_console.ui.widgets import ElidedLabel, plain_label, plain_tip
 

@@ -15,7 +15,8 @@ from npp_console.session.requests import Simulate
 from npp_console.simulator.scenario import CoreAge, Initial, Scenario
 from npp_console.ui.dialogs.forms import FormDialog, choice_box, number_box
 from npp_console.ui.files import ask_for_path
-from npp_console.ui.training.parts.questions import ask, reporting
+from npp_console.ui.messages import reporting
+from npp_console.ui.training.parts.questions import ask
 from npp_console.ui.training.trainee.watch import Watch
 from npp_console.ui.widgets import plain_label
 

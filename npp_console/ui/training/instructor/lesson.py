@@ -12,8 +12,8 @@ from npp_console.drills.drill import ADVISER_MODES, shipped_drills
 from npp_console.drills.lessons import LESSON_SUFFIX, Lesson, write_lesson
 from npp_console.ui.dialogs.forms import FormDialog, choice_box, number_box
 from npp_console.ui.files import ask_for_path
+from npp_console.ui.messages import reporting
 from npp_console.ui.training.parts.layouts import keep_enter_for_main_button, push_button, row
-from npp_console.ui.training.parts.questions import reporting
 from npp_console.ui.training.parts.table import Column, Line, Table
 from npp_console.ui.training.trainee.briefing import minutes
 from npp_console.ui.widgets import plain_label

@@ -1,13 +1,9 @@
-"""Asking the user, and telling them of bad input, without stopping the console."""
+"""Asking the user without stopping the console."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
-
-from npp_console.plant.errors import InputError
-from npp_console.ui.messages import show_problem
 
 
 def ask(
@@ -31,11 +27,3 @@ def ask(
     box.addButton(refusal, QMessageBox.ButtonRole.RejectRole)
     box.open()
     return box
-
-
-@contextmanager
-def reporting(parent: QWidget, title: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        show_problem(parent, title, str(error))

@@ -115,6 +115,8 @@ class DrillPicker(FormDialog):
         self._brief()
 
     def _is_of(self, attempt: Attempt, offer: Assignment) -> bool:
+        if attempt.drill.title != offer.drill.title:
+            return False
         return attempt.assignment == offer if self._lesson else attempt.drill == offer.drill
 
     def _line(self, place: int, offer: Assignment) -> Line[Assignment]:
