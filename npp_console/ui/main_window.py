@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QVBoxLayout, QWidget
 
 from npp_console.plant.layout import TableLayout
 from npp_console.session.client import SessionClient
-from npp_console.session.requests import FollowFile, OpenFile, Request
+from npp_console.session.requests import FollowFile, OpenFile, Request, Simulate
 from npp_console.ui.actions import Action, ActionTable
 from npp_console.ui.banner.banner import Banner
 from npp_console.ui.crashes import ErrorReporter
@@ -19,6 +19,7 @@ from npp_console.ui.extensions import install_extensions
 from npp_console.ui.files import Files
 from npp_console.ui.icons import application_icon
 from npp_console.ui.menus import FILE, PANELS, add_menus
+from npp_console.ui.messages import reporting
 from npp_console.ui.panels.confidence import ConfidencePanel
 from npp_console.ui.panels.notice import NoticeBar
 from npp_console.ui.panels.probabilities import ProbabilityPanel
@@ -104,6 +105,23 @@ class MainWindow(QMainWindow):
         from npp_console.ui.dialogs.scenario import ScenarioDialog
 
         ScenarioDialog(self).open()
+
+    def can_edit_scenario(self) -> bool:
+        """Not a drill's or an exercise's, which would give away the answer."""
+        history, request = self.view.history, self.view.client.request
+        shown = history and history.info.kind == "simulation" and not history.info.concealed
+        return bool(shown) and isinstance(request, OpenFile | Simulate)
+
+    def edit_scenario(self) -> None:
+        from npp_console.simulator.scenario import load_scenario
+        from npp_console.ui.dialogs.scenario import ScenarioDialog
+
+        match self.view.client.request:
+            case Simulate(scenario=scenario):
+                ScenarioDialog(self, scenario).open()
+            case OpenFile(path=path):
+                with reporting(self, "Cannot edit that scenario"):
+                    ScenarioDialog(self, load_scenario(path), path).open()
 
     def add_actions(self, *actions: Action) -> None:
         for action in actions:

@@ -38,6 +38,9 @@ def _opening(window: "MainWindow") -> list[Action]:
     return [
         Action(FILE, "&Open…", files.ask_to_open, "Ctrl+O"),
         Action(FILE, "&New scenario…", window.compose_scenario, "Ctrl+N"),
+        Action(
+            FILE, "E&dit this scenario…", window.edit_scenario, enabled=window.can_edit_scenario
+        ),
         Action(FILE, "Follow a &live table…", files.ask_to_follow, "Ctrl+L"),
         Action(FILE, "View any table as &trends…", files.ask_for_trends, "Ctrl+Shift+O"),
     ]

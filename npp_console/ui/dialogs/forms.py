@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
@@ -14,6 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from npp_console.ui.widgets import plain_label
+
+_MOST_DECIMALS = 9
 
 
 class FormDialog(QDialog):
@@ -63,3 +66,15 @@ def number_box(
     box.setValue(value)
     box.setSuffix(f" {unit}" if unit else "")
     return box
+
+
+def show_choice(box: QComboBox, value: object) -> None:
+    box.setCurrentIndex([box.itemData(index) for index in range(box.count())].index(value))
+
+
+def show_number(box: QDoubleSpinBox, value: float) -> None:
+    """The box is widened to hold it, so that what a file says is not rounded or clipped."""
+    decimals = np.format_float_positional(value, _MOST_DECIMALS).partition(".")[2].rstrip("0")
+    box.setDecimals(max(box.decimals(), len(decimals)))
+    box.setRange(min(box.minimum(), value), max(box.maximum(), value))
+    box.setValue(value)

@@ -1,6 +1,7 @@
 """Editors for the things that a scenario can make happen."""
 
 import math
+from typing import Any
 
 from pydantic import ValidationError
 from PySide6.QtWidgets import QHBoxLayout, QWidget
@@ -14,11 +15,18 @@ from npp_console.simulator.commands import (
     Failure,
     LoadChange,
     Malfunction,
+    Repair,
     simulated_controls,
     simulated_plant,
 )
 from npp_console.simulator.events import EVENTS, FAILURES, Mode
-from npp_console.ui.dialogs.forms import choice_box, fill_choices, number_box
+from npp_console.ui.dialogs.forms import (
+    choice_box,
+    fill_choices,
+    number_box,
+    show_choice,
+    show_number,
+)
 from npp_console.ui.dialogs.instruments import fault_kind_box, sensor_box
 
 _LONGEST_RAMP = 3600
@@ -29,17 +37,29 @@ class CommandFields(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.kept: dict[str, Any] = {}
+        """What the command that is being edited says, and no editor here does."""
         self.row = QHBoxLayout(self)
         self.row.setContentsMargins(0, 0, 0, 0)
 
     def command(self, at: float = 0.0, when: str | None = None) -> Command:
         raise NotImplementedError
 
+    def edit(self, command: Command) -> None:
+        self._show(command)
+        shown = self.command().model_fields_set
+        given = command.model_dump(exclude_defaults=True)
+        self.kept = {name: value for name, value in given.items() if name not in shown}
+
     def checked_command(self, at: float, when: str | None) -> Command:
         try:
-            return self.command(at, when)
+            command = self.command(at, when)
+            return command.model_validate(dict(command) | self.kept)
         except ValidationError as error:
             raise InputError(error.errors()[0]["msg"].removeprefix("Value error, ")) from error
+
+    def _show(self, command: Any) -> None:
+        raise NotImplementedError
 
 
 class MalfunctionFields(CommandFields):
@@ -76,6 +96,15 @@ class MalfunctionFields(CommandFields):
             when=when,
         )
 
+    def _show(self, command: Malfunction) -> None:
+        show_choice(self.event_box, command.event)
+        show_choice(self.mode, command.chosen_mode.id)
+        if location := command.chosen_location:
+            show_choice(self.location, location)
+        if (size := command.chosen_size) is not None:
+            show_number(self.amount, size)
+        show_number(self.ramp, command.ramp)
+
     def _chosen_mode(self) -> Mode:
         return EVENTS[self.event_box.currentData()].modes[max(self.mode.currentIndex(), 0)]
 
@@ -109,6 +138,10 @@ class SensorFaultFields(CommandFields):
         tag, kind = self.sensor.currentData(), self.kind.currentData()
         return FailedSensor(tag=tag, kind=kind, at=at, when=when)
 
+    def _show(self, command: FailedSensor) -> None:
+        show_choice(self.sensor, command.tag)
+        show_choice(self.kind, command.kind)
+
 
 class FailureFields(CommandFields):
     def __init__(self) -> None:
@@ -118,6 +151,9 @@ class FailureFields(CommandFields):
 
     def command(self, at: float = 0.0, when: str | None = None) -> Failure:
         return Failure(system=self.system.currentData(), at=at, when=when)
+
+    def _show(self, command: Failure) -> None:
+        show_choice(self.system, command.system)
 
 
 class LoadChangeFields(CommandFields):
@@ -130,6 +166,10 @@ class LoadChangeFields(CommandFields):
 
     def command(self, at: float = 0.0, when: str | None = None) -> LoadChange:
         return LoadChange(to=self.load.value(), rate=self.rate.value(), at=at, when=when)
+
+    def _show(self, command: LoadChange) -> None:
+        show_number(self.load, command.to)
+        show_number(self.rate, command.rate)
 
 
 class ActionFields(CommandFields):
@@ -151,6 +191,14 @@ class ActionFields(CommandFields):
         value = self.position.currentData() or number
         return Action(control=self.control.currentData(), value=value, at=at, when=when)
 
+    def _show(self, command: Action) -> None:
+        show_choice(self.control, command.control)
+        value = simulated_controls().by_id[command.control].checked(command.value)
+        if isinstance(value, str):
+            show_choice(self.position, value)
+        elif value is not None:
+            show_number(self.setting, value)
+
     def _fit_to_control(self) -> None:
         control = simulated_controls().by_id[self.control.currentData()]
         positions: list[tuple[str, str | None]] = [(one, one) for one in control.positions]
@@ -161,6 +209,34 @@ class ActionFields(CommandFields):
         self.setting.setVisible(control.kind in ("setpoint", "controller"))
         self.setting.setRange(control.low, control.high)
         self.setting.setSuffix(f" {control.unit}")
+
+
+class RepairFields(CommandFields):
+    def __init__(self) -> None:
+        super().__init__()
+        plant = simulated_plant().plant
+        self._boxes = {
+            "event": choice_box((event.name, event.id) for event in plant.events),
+            "system": choice_box((name, system) for system, name in FAILURES.items()),
+            "tag": sensor_box(plant.sensors),
+        }
+        for box, nothing in zip(
+            self._boxes.values(),
+            ("No malfunction", "No automatic action", "No sensor"),
+            strict=True,
+        ):
+            box.insertItem(0, nothing, None)
+            self.row.addWidget(box, 1)
+        for name in ("system", "tag"):
+            self._boxes[name].setCurrentIndex(0)
+
+    def command(self, at: float = 0.0, when: str | None = None) -> Repair:
+        chosen = {name: box.currentData() for name, box in self._boxes.items()}
+        return Repair(**chosen, at=at, when=when)
+
+    def _show(self, command: Repair) -> None:
+        for name, box in self._boxes.items():
+            show_choice(box, getattr(command, name))
 
 
 TROUBLES: dict[str, type[CommandFields]] = {
