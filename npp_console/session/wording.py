@@ -34,8 +34,8 @@ def clock(seconds: float, minute_digits: int = 1) -> str:
     return f"{'−' if seconds <= -1 else ''}{start}:{second:02}"
 
 
-def event_name(plant: Plant, diagnosis: str, location: str | None = None) -> str:
-    event = plant.event_by_id.get(diagnosis)
+def event_name(plant: Plant | None, diagnosis: str, location: str | None = None) -> str:
+    event = plant.event_by_id.get(diagnosis) if plant else None
     if event is None:
         return _NOT_EVENTS.get(diagnosis, diagnosis.capitalize())
     return event.name if location is None else f"{event.name} ({location})"

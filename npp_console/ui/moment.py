@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from npp_console.plant.arrays import last_change
-from npp_console.plant.definition import DIAGNOSING, NORMAL, UNKNOWN, Event, Plant
+from npp_console.plant.definition import DIAGNOSING, NORMAL, Event
 from npp_console.session.commands import Overrule
 from npp_console.session.steps import unrecognised
+from npp_console.session.wording import event_name
 from npp_console.ui.theme import Theme, Tone
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import clock
-
-_VERDICT_NAMES = {NORMAL: "Normal running", DIAGNOSING: "Diagnosing", UNKNOWN: "Unknown event"}
 
 
 @dataclass(frozen=True)
@@ -42,11 +41,6 @@ class RaisedFlag:
         return f"{self.kind} since {clock(self.since)}"
 
 
-def class_name(plant: Plant | None, class_id: str) -> str:
-    event = plant.event_by_id.get(class_id) if plant else None
-    return event.name if event else _VERDICT_NAMES.get(class_id, class_id)
-
-
 def class_tone(theme: Theme, class_id: str) -> Tone | None:
     return {NORMAL: None, DIAGNOSING: theme.caution}.get(class_id, theme.warning)
 
@@ -62,10 +56,9 @@ def verdict_now(view: ViewModel) -> Verdict | None:
         return None
     model, results = history.model, history.results
     verdict = model.verdicts[results.diagnosis[step]]
-    name, location = class_name(view.plant, verdict), model.location(results.location[step])
     return Verdict(
         id=verdict,
-        name=f"{name} ({location})" if location else name,
+        name=event_name(view.plant, verdict, model.location(results.location[step])),
         event=view.plant.event_by_id.get(verdict) if view.plant else None,
         since=float(history.time[last_change(results.diagnosis[: step + 1])]),
         confidence=float(results.confidence[step]),

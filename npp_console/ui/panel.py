@@ -36,6 +36,10 @@ class Panel(QWidget):
         self._drawn_at, self._drawn_revision = monotonic(), self.view.revision
         self.redraw()
 
+    def stay_due(self) -> None:
+        """For a redraw that left something out: another follows, even if no new step does."""
+        self._drawn_revision = -1
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.view.mark_dirty()

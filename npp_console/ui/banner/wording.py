@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from npp_console.plant.definition import DIAGNOSING, NORMAL, UNKNOWN
 from npp_console.session.history import History
+from npp_console.session.wording import event_name
 from npp_console.ui.banner.cards import Card, Symbol
-from npp_console.ui.moment import Verdict, class_name, flags_now, per_cent, verdict_now
+from npp_console.ui.moment import Verdict, flags_now, per_cent, verdict_now
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import clock
 
@@ -194,7 +195,7 @@ class BannerWording:
         if verdict.id == DIAGNOSING and verdict.leading == NORMAL:
             return Card("Diagnosis", "Diagnosing…", ("Gathering readings",))
         if verdict.id == DIAGNOSING:
-            lines = (f"Leading at {confidence}:", class_name(self._view.plant, verdict.leading))
+            lines = (f"Leading at {confidence}:", event_name(self._view.plant, verdict.leading))
             return Card("Diagnosis · not confirmed", "Diagnosing…", lines, theme.caution)
         caveat = (
             "Unphysical in this plant: see Why" if verdict.event and verdict.event.caveat else ""

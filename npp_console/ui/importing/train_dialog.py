@@ -28,8 +28,8 @@ from npp_console.ui.importing.tasks import Train
 from npp_console.ui.widgets import plain_label
 
 _INTRODUCTION = (
-    "Put your runs in one subfolder for each event, with normal running in 'normal', or list them "
-    "in a labels.csv. Training takes some minutes; the console stays usable meanwhile."
+    "Put your runs in one subfolder for each event, with normal operation in 'normal', or list "
+    "them in a labels.csv. Training takes some minutes; the console stays usable meanwhile."
 )
 _IF_PRESENT: dict[str, Literal["refuse", "replace", "retrain"]] = {
     "Leave it alone": "refuse",

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from npp_console.plant.arrays import Floats
 from npp_console.session.history import History
-from npp_console.ui.moment import class_name, per_cent
+from npp_console.session.wording import event_name
+from npp_console.ui.moment import per_cent
 from npp_console.ui.panel import Panel
 from npp_console.ui.trends.chart import Chart
 from npp_console.ui.trends.envelope import Envelope
@@ -50,7 +51,7 @@ class ConfidencePanel(Panel):
             self._envelopes.clear()
         self._revision, strips = history.revision, []
         if view.advised and (results := history.results) and (model := history.model):
-            names = [class_name(view.plant, class_id) for class_id in model.classes]
+            names = [event_name(view.plant, class_id) for class_id in model.classes]
             strips = [
                 self._strip(history, "Probability", results.probability, names, 0, per_cent),
                 self._strip(

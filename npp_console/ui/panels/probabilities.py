@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent, QRectF
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip
 
-from npp_console.ui.moment import class_name, class_tone, per_cent, verdict_now
+from npp_console.session.wording import event_name
+from npp_console.ui.moment import class_tone, per_cent, verdict_now
 from npp_console.ui.panel import Panel
 from npp_console.ui.panels.bars import draw_bar
 from npp_console.ui.view_model import ViewModel
@@ -48,7 +49,7 @@ class ProbabilityPanel(Panel):
                 if tone and class_id != verdict.id:
                     tone = view.theme.caution if probability[index] > _WORTH_COLOUR else None
                 colour = tone.fill if tone else view.theme.neutral
-                name = class_name(view.plant, class_id)
+                name = event_name(view.plant, class_id)
                 self.rows.append(
                     Row(name, float(probability[index]), colour, class_id == verdict.id)
                 )
@@ -71,8 +72,6 @@ class ProbabilityPanel(Panel):
                 text = QRectF(_MARGIN, top, self.width() - 2 * _MARGIN, line)
                 room = text.width() - 3 * line
                 name = broken_in_two(self.fontMetrics(), row.name, room)
-                if row.probability < _WORTH_COLOUR:
-                    name = [row.name]
                 top += len(name) * line + _BAR_HEIGHT + _MARGIN
                 if top - _MARGIN / 2 > self.height():
                     break

@@ -182,7 +182,13 @@ class SensorDelegate(QStyledItemDelegate):
 
         quiet = ink if row.status else theme.muted
         painter.setFont(scaled_font(option.font, 0.88))
-        number = "" if row.consistency is None else f"{row.consistency:.2f}"
-        figure = f"est. {row.estimate}" if row.estimate else number
-        lower.setRight(lower.right() - draw_text(painter, lower, figure, quiet, RIGHT) - 6)
-        draw_text(painter, lower, row.status or row.sensor.name, quiet)
+        words = row.status or row.sensor.name
+        figure = "" if row.consistency is None else f"{row.consistency:.2f}"
+        if row.estimate:
+            figure = f"est. {row.estimate}"
+        elif painter.fontMetrics().horizontalAdvance(f"{words}  {figure}") > lower.width():
+            # The bar says as much, and nothing else says what the sensor is.
+            figure = ""
+        if figure:
+            lower.setRight(lower.right() - draw_text(painter, lower, figure, quiet, RIGHT) - 6)
+        draw_text(painter, lower, words, quiet)

@@ -57,7 +57,7 @@ class Transport(Panel):
         info = history.info
         self.clock.setText(clock(view.time))
         self.length.setText(clock(history.time[-1] if info.duration is None else info.duration))
-        state = (view.edition, view.playing, view.speed, view.client.at_end)
+        state = (view.edition, view.playing, view.speed, view.client.at_end, view.client.stale)
         if state == self._state:
             return
         self._state = state
@@ -68,4 +68,5 @@ class Transport(Panel):
         self.speed.setText(f"{view.speed:g}× ▾")
         self.speed.setEnabled(info.kind != "live")
         halt = "" if view.playing else ", ended" if view.client.at_end else ", paused"
+        halt = ", stale" if view.client.stale else halt
         self.source.setText(f"{_KINDS[info.kind]}{halt}: {view.title}")

@@ -8,8 +8,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
 from npp_console.plant.definition import DIAGNOSING, NORMAL, UNKNOWN
+from npp_console.session.wording import event_name
 from npp_console.ui.icons import shape_icon
-from npp_console.ui.moment import Verdict, class_name, flags_now, verdict_now
+from npp_console.ui.moment import Verdict, flags_now, verdict_now
 from npp_console.ui.panel import Panel
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import plain_label, scaled_font, tool_button
@@ -101,7 +102,7 @@ class WhyPanel(Panel):
         if leading == NORMAL:
             remark = "When an event begins, the readings that speak for it are listed here."
             return "No reading points to an event", [Line(remark)]
-        name = class_name(self.view.plant, leading)
+        name = event_name(self.view.plant, leading)
         heading = {DIAGNOSING: f"Not confirmed: {name}", UNKNOWN: "What is abnormal"}
         # An answer about another diagnosis is still on its way out.
         if explanation is None or explanation.leading != leading:
@@ -114,7 +115,7 @@ class WhyPanel(Panel):
         cramped = self.height() < _ROOMY_LINES * self.fontMetrics().height()
         lines = reasons[: _REASONS - cramped] or [Line("No single reading stands out.")]
         if contrast:
-            runner_up = class_name(self.view.plant, explanation.runner_up)
+            runner_up = event_name(self.view.plant, explanation.runner_up)
             lines += [Line(f"Set apart from {runner_up} by:")]
             lines += [
                 self._brief(line) if line in lines else line

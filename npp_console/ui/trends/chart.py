@@ -20,12 +20,13 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 from npp_console.ui.trends.dragging import TAGS_FORMAT, unpack_tags
 from npp_console.ui.trends.painting import StripPainter, hairline
 from npp_console.ui.trends.scales import TimeAxis
-from npp_console.ui.trends.sheet import Mark, Sheet, Stroke
+from npp_console.ui.trends.sheet import Sheet, Stroke
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import CENTRE, RIGHT, clock, draw_text, plain_tip, scaled_font
 
 NO_STRIP = -1
 _GAP = 7
+_LABEL_GAP = 3
 _LEAST_LINES = 4
 _LEAST_POINTS = 100
 _SCROLL_REACH = 0.1
@@ -253,19 +254,21 @@ class Chart(QAbstractScrollArea):
     def _draw_marks(self, painter: QPainter) -> None:
         """Labels make way for one another; where there is no room, the oldest go without."""
         axis, area = self.sheet.axis, self.plot_area()
-        labels: list[tuple[QRectF, Mark]] = []
-        for mark in (mark for mark in self.sheet.marks if axis.start <= mark.time <= axis.end):
+        shown = [mark for mark in self.sheet.marks if axis.start <= mark.time <= axis.end]
+        room, widths = area.width() + _LABEL_GAP, []
+        for mark in reversed(shown):
             self._draw_upright(painter, mark.time, mark.tone.ink, Stroke.DOTTED)
-            left = max(self.x_of(mark.time), labels[-1][0].right() + 3 if labels else 0)
-            width = min(painter.fontMetrics().horizontalAdvance(mark.text) + 9, area.width())
-            labels.append((QRectF(left, 2, width, self._line_height() - 1), mark))
-        free_until = area.right()
-        for box, mark in reversed(labels):
-            box.moveRight(min(box.right(), free_until))
-            free_until = box.left() - 3
-            if box.left() >= area.left():
-                painter.fillRect(box, QColor(mark.tone.wash))
-                draw_text(painter, box, mark.text, mark.tone.ink, CENTRE)
+            if room > 0:
+                width = min(painter.fontMetrics().horizontalAdvance(mark.text) + 9, area.width())
+                if (room := room - width - _LABEL_GAP) >= 0:
+                    widths.append((mark, width))
+        left, needed = 0.0, sum(width + _LABEL_GAP for _, width in widths) - _LABEL_GAP
+        for mark, width in reversed(widths):
+            left = min(max(self.x_of(mark.time), left), area.right() - needed)
+            box = QRectF(left, 2, width, self._line_height() - 1)
+            painter.fillRect(box, QColor(mark.tone.wash))
+            draw_text(painter, box, mark.text, mark.tone.ink, CENTRE)
+            left, needed = box.right() + _LABEL_GAP, needed - width - _LABEL_GAP
 
     def _draw_pointers(self, painter: QPainter) -> None:
         theme, timeline, area = self._view.theme, self._view.timeline, self.plot_area()

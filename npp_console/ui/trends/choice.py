@@ -3,7 +3,8 @@
 from npp_console.plant.errors import InputError
 from npp_console.plant.trend_presets import Lanes, TrendPresets, load_trend_presets
 from npp_console.session.history import SourceInfo
-from npp_console.ui.moment import class_name, flags_now, verdict_now
+from npp_console.session.wording import event_name
+from npp_console.ui.moment import flags_now, verdict_now
 from npp_console.ui.trends.lanes import grouped, with_tags
 from npp_console.ui.view_model import ViewModel
 
@@ -35,7 +36,7 @@ class LaneChoice:
 
     def by_event(self) -> dict[str, Lanes]:
         plant = self._view.plant
-        return {class_name(plant, event): lanes for event, lanes in self._presets.events.items()}
+        return {event_name(plant, event): lanes for event, lanes in self._presets.events.items()}
 
     def choose(self, name: str, lanes: Lanes = ()) -> None:
         self.name, self._chosen = name, lanes

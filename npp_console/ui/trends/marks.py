@@ -8,7 +8,7 @@ from npp_console.plant.arrays import Bools
 from npp_console.plant.definition import DIAGNOSING, NORMAL
 from npp_console.session.commands import Bookmark
 from npp_console.session.history import History
-from npp_console.ui.moment import class_name
+from npp_console.session.wording import event_name
 from npp_console.ui.trends.sheet import Mark
 from npp_console.ui.view_model import ViewModel
 
@@ -55,7 +55,7 @@ class Marks:
             verdicts = results.diagnosis[steps]
             for index in np.flatnonzero(np.diff(verdicts)):
                 if (verdict := model.verdicts[verdicts[index + 1]]) not in (NORMAL, DIAGNOSING):
-                    name = class_name(self._view.plant, verdict)
+                    name = event_name(self._view.plant, verdict)
                     marks.append(Mark(float(time[index]), name, theme.warning))
             for place in _rises(results.flagged[steps]):
                 index, column = divmod(place, len(model.tags))

@@ -102,12 +102,11 @@ class TrendsPanel(Panel):
         if self._choice.name == AUTOMATIC:
             fitting = self.chart.strips_that_fit(rows)
             lanes, rows = lanes[:fitting], rows[:fitting]
-        due = view.playing and view.take_turn(monotonic() - self._read_out_at >= _READOUT_SECONDS)
-        # At a walking pace every step is read out, or the last one drawn might never be.
-        slow = view.speed * _READOUT_SECONDS <= history.info.step
-        with_readouts = view.urgent or not view.playing or slow or due or lanes != self.lanes
+        with_readouts = self._readouts_are_due(history) or lanes != self.lanes
         if with_readouts:
             self._read_out_at = monotonic()
+        else:
+            self.stay_due()
         axis, points = view.timeline.axis(view.time), self.chart.points
         if not with_readouts and (view.time - self.chart.sheet.now) * points < axis.span:
             # Less than a pixel of news.
@@ -123,6 +122,14 @@ class TrendsPanel(Panel):
         )
         if with_readouts:
             self.tools.show_state(self._choice.name)
+
+    def _readouts_are_due(self, history: History) -> bool:
+        """Numbers that change with every frame cannot be read, and cost as much as the traces."""
+        view = self.view
+        walking_pace = view.speed * _READOUT_SECONDS <= history.info.step
+        if view.urgent or not view.playing or walking_pace:
+            return True
+        return view.take_turn(monotonic() - self._read_out_at >= _READOUT_SECONDS)
 
     def _maker(self, history: History, lane: tuple[str, ...]) -> StripMaker:
         known = self._makers.get(lane)

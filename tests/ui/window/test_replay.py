@@ -64,7 +64,7 @@ def test_a_dropped_file_plays_to_its_diagnosis_and_its_reasons(window, qtbot, pl
     play(until=40)
     assert window.banner.action.card.title == "No procedure needed"
     assert window.banner.action.card.tone is None
-    assert window.probabilities.rows[0].name == "Normal running"
+    assert window.probabilities.rows[0].name == "Normal operation"
 
     play(until=CONFIRMED)
     assert "tube" in window.banner.diagnosis.card.title
@@ -92,6 +92,16 @@ def test_nppad_plays_from_start_to_end(window, qtbot, play, nppad):
     assert window.view.client.at_end
     assert window.banner.diagnosis.card.title == "Loss of coolant accident"
     assert window.banner.sensors.card.title == "None flagged"
+
+
+def test_an_events_caveat_is_shown_with_its_diagnosis(window, play, nppad):
+    play(min((nppad / "SLBOC").glob("5*.csv")), until=600)
+    caveat = window.view.plant.event_by_id["steam_break_outside"].caveat
+    assert "see Why" in window.banner.diagnosis.card.text
+    assert window.why.caveat.isVisible() and window.why.caveat.text() == caveat
+    play(until=0)
+    assert "see Why" not in window.banner.diagnosis.card.text
+    assert not window.why.caveat.isVisible()
 
 
 def test_keys_and_the_overview_bar_move_the_clock(window, qtbot, play):

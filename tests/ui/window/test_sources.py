@@ -3,8 +3,19 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
+from npp_console.runs.noise import Noise
 from npp_console.session.requests import Simulate
-from npp_console.simulator.scenario import Failure, Initial, Malfunction, Scenario, load_scenario
+from npp_console.simulator.commands import simulated_controls
+from npp_console.simulator.scenario import (
+    Action,
+    FailedSensor,
+    Failure,
+    Initial,
+    Malfunction,
+    Repair,
+    Scenario,
+    load_scenario,
+)
 from npp_console.ui.dialogs.help import KeySheet
 from npp_console.ui.dialogs.scenario import ScenarioDialog
 from npp_console.ui.panels.samples import FIRST_SAMPLE, SAMPLES
@@ -29,13 +40,13 @@ def test_a_scenario_is_composed_saved_and_run(window, play, tmp_path):
     (first,) = dialog.happenings
     for button in dialog.add_buttons.values():
         button.click()
-    action = dialog.happenings[-1].fields
+    action = dialog.happenings[-2].fields
     for box, fields in (first.fields.event_box, first.fields), (action.control, action):
         for index in range(box.count()):
             box.setCurrentIndex(index)
             assert fields.command(at=5).at == 5
     dialog.save(tmp_path / "mine.toml")
-    assert len(load_scenario(tmp_path / "mine.toml").commands) == 6
+    assert len(load_scenario(tmp_path / "mine.toml").commands) == 7
 
     for happening in dialog.happenings[1:]:
         happening.remove.click()
@@ -51,6 +62,50 @@ def test_a_scenario_is_composed_saved_and_run(window, play, tmp_path):
     assert window.view.history.info.kind == "simulation"
     cards = (card.card for card in (window.banner.action, window.banner.safety) if card.isVisible())
     assert any(card.tone == window.view.theme.danger and "FR-S.1" in card.text for card in cards)
+
+
+def test_a_scenario_goes_through_its_editor_unchanged(window):
+    odd = Scenario(
+        description="Kept",
+        duration=100,
+        seed=12_345_678,
+        noise=Noise(relative=0.002),
+        malfunction=(Malfunction(event="loca", size=0.123456, at=1.5, delay=3, ramp=5000),),
+        sensor_fault=(FailedSensor(tag="CTMT_T", kind="oscillation", until=50, size=2, period=9),),
+        action=(Action(control="letdown", value=" Shut"), Action(control="reactor_trip")),
+        repair=(Repair(system="steam_dump", tag="CTMT_T", when="time > 60"),),
+    )
+
+    def meaning(command):
+        if isinstance(command, Action):
+            control = simulated_controls().by_id[command.control]
+            return dict(command) | {"value": control.checked(command.value)}
+        if isinstance(command, Malfunction):
+            chosen = ("mode", "size", "location")
+            return dict(command) | {name: getattr(command, f"chosen_{name}") for name in chosen}
+        return dict(command)
+
+    for scenario in (odd, *map(load_scenario, FIRST_SAMPLE.parent.glob("*.toml"))):
+        edited = ScenarioDialog(window, scenario).scenario()
+        assert [*map(meaning, edited.commands)] == [*map(meaning, scenario.commands)]
+        heading = {"title", "description", "duration", "seed", "noise", "initial"}
+        assert edited.model_dump(include=heading) == scenario.model_dump(include=heading)
+
+
+def test_the_scenario_on_screen_is_edited_unless_it_is_concealed(window, play):
+    play(FIRST_SAMPLE)
+    edit = window.commands.find("Edit this scenario…")
+    edit.trigger()
+    dialog = window.findChild(ScenarioDialog)
+    dialog.happenings[0].at.setValue(7)
+    dialog.main_button.click()
+    window.view.settle()
+    scenario = window.view.client.request.scenario
+    assert (scenario.title, scenario.malfunction[0].at) == (load_scenario(FIRST_SAMPLE).title, 7)
+    assert edit.isEnabled()
+    window.view.open(Simulate(scenario, concealed=True))
+    window.view.settle()
+    assert not edit.isEnabled()
 
 
 def test_a_plant_that_leaves_its_valid_range_says_so(window, play):
@@ -80,6 +135,29 @@ def test_a_live_table_is_followed(window, qtbot, tmp_path):
     qtbot.waitUntil(lambda: window.trends.chart.sheet.now >= 45, timeout=30_000)
     assert window.transport.source.text().startswith("Live")
     assert not window.commands.find("Fail a sensor…").isEnabled()
+
+
+def test_a_stopped_feed_is_called_stale_until_rows_come_again(window, qtbot, tmp_path):
+    lines = (SAMPLES / "recordings" / "msiv_closure.csv").read_text().splitlines(keepends=True)
+    feed, banner = tmp_path / "feed.csv", window.banner
+    feed.write_text("".join(lines[:152]))
+    window.view.set_speed(100)
+    window.open(feed, follow=True)
+    qtbot.waitUntil(lambda: banner.action.card.caption == "Stale since 02:30", timeout=30_000)
+    assert "feed has stopped" in banner.action.card.text
+    assert "stale" in banner.diagnosis.card.caption and "stale" in banner.sensors.card.caption
+    assert window.transport.source.text().startswith("Live, stale")
+
+    def legend_is_up_to_date():
+        view, readout = window.view, window.trends.chart.sheet.strips[1].readouts[0]
+        column = view.history.info.column[readout.label]
+        newest = view.units.number(view.plant.sensors[column], view.history.readings[-1, column])
+        assert readout.value == newest
+
+    qtbot.waitUntil(legend_is_up_to_date)
+    with feed.open("a") as writer:
+        writer.writelines(lines[152:160])
+    qtbot.waitUntil(lambda: "stale" not in banner.action.card.text.lower(), timeout=30_000)
 
 
 def test_strips_are_drawn_as_they_are_scrolled_into_view(window, play, tmp_path):
