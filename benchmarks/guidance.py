@@ -24,7 +24,7 @@ from npp_console.runs.noise import PLANT_LIKE, Noise, NoiseSource
 from npp_console.simulator.batch import simulate
 from npp_console.simulator.sampling import Mix, draw_scenarios
 
-SEED = 6
+SEED = 7
 SIMULATED_RUNS = 192
 # NPPAD's rod reactivity shows a trip up to a sample after the flux and the turbine do.
 NPPAD_LAG = 10

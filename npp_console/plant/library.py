@@ -32,6 +32,10 @@ def procedure_files(folder: PlantFolder) -> dict[str, Path]:
     }
 
 
+def rules_files(folder: PlantFolder, name: str) -> list[Path]:
+    """The shipped one first."""
+    return [path for layer in _layers(folder) if (path := layer / _RULES / name).is_file()]
+
+
 def rules_file(folder: PlantFolder, name: str) -> Path:
-    paths = (layer / _RULES / name for layer in reversed(_layers(folder)))
-    return next(path for path in paths if path.is_file())
+    return rules_files(folder, name)[-1]

@@ -5,6 +5,7 @@ instruments give each of them.
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal
 
 from pydantic import Field
@@ -13,7 +14,7 @@ from npp_console.plant.catalog import PlantFolder
 from npp_console.plant.conditions import ConditionText, names_in
 from npp_console.plant.errors import InputError
 from npp_console.plant.files import Schema, not_one_of, read_toml
-from npp_console.plant.library import rules_file
+from npp_console.plant.library import rules_files
 from npp_console.plant.setpoints import Setpoints, load_setpoints
 
 SIGNALS_FILE = "signals.toml"
@@ -36,6 +37,17 @@ class Vocabulary(Schema):
     """Signals that are true or false, with what each means."""
     symptoms: dict[str, ConditionText] = Field(default_factory=dict)
     """Written once for all plants, in terms of the signals above."""
+
+    def overlaid_by(self, site: "Vocabulary") -> "Vocabulary":
+        """Names that a site leaves out keep their meaning, since shipped procedures use them."""
+        named = {*site.quantities, *site.states, *site.symptoms}
+        merged = {
+            kind: {name: it for name, it in getattr(self, kind).items() if name not in named}
+            | getattr(site, kind)
+            for kind in ("quantities", "states", "symptoms")
+        }
+        background = (*site.background, *(name for name in self.background if name not in named))
+        return site.model_copy(update={**merged, "background": background})
 
 
 class Smoothing(Schema):
@@ -94,7 +106,8 @@ def load_signals(folder: PlantFolder) -> Signals:
     for tag in (*own.controlling, *filter(None, [own.first_out])):
         if tag not in folder.plant.sensor_by_tag:
             raise InputError(f"{SIGNALS_FILE}: {not_one_of(tag, folder.plant.tags)}")
-    vocabulary = read_toml(rules_file(folder, SIGNALS_FILE), Vocabulary)
+    layers = (read_toml(path, Vocabulary) for path in rules_files(folder, SIGNALS_FILE))
+    vocabulary = reduce(Vocabulary.overlaid_by, layers)
     setpoints = load_setpoints(folder)
     definitions: dict[str, str | float] = {
         **{f"setpoint.{setpoint.id}": setpoint.value for setpoint in setpoints.setpoints},

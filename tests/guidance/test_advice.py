@@ -45,6 +45,15 @@ def test_the_emergency_begins_with_the_trip(recorded, run, rods_in, dropped, noi
     assert not any("FR-S.1" in named for named in watched.advice())
 
 
+@pytest.mark.parametrize("tag", ["RM1", "RM3", "RM4", "WLD", "WSPY", "PWNT"])
+def test_one_failed_sensor_calls_for_no_other_abnormal_procedure(recorded, tag):
+    for run, own in ("LR/99", "AOP-12"), ("SGATR/48", "AOP-1"):
+        for kind in "failed_high", "failed_low", "slow_drift_up":
+            fault = SensorFault(tag=tag, kind=kind, at=200)
+            advice = Watched("pctran", recorded(run), "unknown", None, [fault]).advice()
+            assert {id for named in advice for id in named} == {own}, (run, kind)
+
+
 @pytest.mark.parametrize("tag", ["PWNT", "P", "WHPI", "TBLD", "WLD", "PRB", "RHRD"])
 def test_no_failed_sensor_starts_an_emergency_in_a_recording(recorded, tag):
     for run in "LR/99", "SGATR/48":

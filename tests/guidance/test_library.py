@@ -15,6 +15,7 @@ from npp_console.plant.errors import InputError
 from npp_console.plant.library import SITE_VARIABLE
 from npp_console.plant.mimic import load_mimic
 from npp_console.plant.procedures import Place, place_of
+from npp_console.plant.signals import load_signals
 from tests.guidance.watching import Watched, guided
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "procedures.md").read_text(encoding="utf-8")
@@ -45,6 +46,13 @@ def test_every_procedure_that_can_be_named_exists(plant_id):
     for procedure in procedures.values():
         assert procedure.generic
         assert all(place_of(target, procedures) for target in procedure.targets)
+
+
+def test_a_sites_signals_are_laid_over_the_shipped_ones(site):
+    (site / "rules").mkdir()
+    (site / "rules" / "signals.toml").write_text('[symptoms]\ncooldown = "coldest_leg < 200"')
+    assert load_signals(load_plant("pwr3")).definitions["cooldown"] == "coldest_leg < 200"
+    assert "AOP-3" in fresh_guide().handbook.procedures
 
 
 def test_every_step_can_be_reached(handbook):
