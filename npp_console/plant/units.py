@@ -161,6 +161,17 @@ def kindred_units(unit: str) -> tuple[DisplayUnit, ...]:
 
 
 @cache
+def gauge_unit(unit: str) -> DisplayUnit | None:
+    """How an absolute pressure in `unit` reads on a gauge."""
+    for gauge, absolute in _GAUGE_PRESSURES.items():
+        if absolute == _pint_name(unit):
+            for other in kindred_units(unit):
+                if other.symbol == "Pa":
+                    return DisplayUnit(gauge, offset=-_ATMOSPHERE_IN_PASCAL / other.scale)
+    return None
+
+
+@cache
 def conversion(source: str, target: str) -> tuple[float, float]:
     """The scale and offset that turn a value in `source` into one in `target`."""
     names = _pint_name(source), _pint_name(target)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from npp_console.plant.errors import InputError
 from npp_console.plant.layout import TableLayout
 from npp_console.plant.units import conversion, is_common_unit
 from npp_console.runs.errors import LayoutError, NoPlantError
+from npp_console.runs.limits import MAX_COLUMNS
 from npp_console.runs.run import Run
 from npp_console.runs.tables.table import Column, Table, folded
 
@@ -42,14 +44,23 @@ class Match:
     def picked(self) -> list[int]:
         return [position for positions in self.positions.values() for position in positions]
 
+    @property
+    def declared_units(self) -> dict[str, str]:
+        """By tag, the units that the file or its layout gives."""
+        given = self.layout.units or {}
+        return {
+            tag: unit
+            for tag, positions in self.positions.items()
+            if (unit := given.get(tag) or self.columns[positions[0]].unit)
+        }
+
     def in_plant_terms(self, values: Floats) -> tuple[Floats, list[str]]:
         """Given the `picked` columns, one for each matched sensor in its own unit, and notes."""
         values = self._without_repeats(values)
-        given_units = self.layout.units or {}
+        declared = self.declared_units
         converted, unknown = [], []
-        for index, (tag, positions) in enumerate(self.positions.items()):
-            sensor = self.plant.sensor_by_tag[tag]
-            unit = given_units.get(tag) or self.columns[positions[0]].unit
+        for index, tag in enumerate(self.positions):
+            sensor, unit = self.plant.sensor_by_tag[tag], declared.get(tag)
             if not unit or not sensor.unit or unit == sensor.unit:
                 continue
             if (factors := _conversion(unit, sensor)) is None:
@@ -160,16 +171,28 @@ def listed(names: Sequence[str], most: int = _MOST_NAMED) -> str:
 
 def _with_trailing_unit(column: Column, plant: Plant) -> Column:
     """`P_psig` and `P, psig` are the sensor P in psig, unless the plant has such a tag."""
-    if column.unit or column.name.isalnum() or column.name in plant.sensor_by_tag:
-        return column
-    for gap in _BEFORE_UNIT.finditer(column.name):
-        name, unit = column.name[: gap.start()], column.name[gap.end() :]
-        sensor = plant.sensor_by_tag.get(name) or plant.sensor_by_tag.get(name.upper())
-        # One letter is more often a loop or a channel than a unit.
-        is_unit = is_common_unit(unit) and not (len(unit) == 1 and unit.isalpha())
-        if sensor and sensor.unit and is_unit and column.name.upper() not in plant.sensor_by_tag:
+    sensors = plant.sensor_by_tag
+    for name, unit in () if column.unit else _names_and_units(column.name):
+        sensor = sensors.get(name) or sensors.get(name.upper())
+        if (
+            sensor
+            and sensor.unit
+            and not (column.name in sensors or column.name.upper() in sensors)
+        ):
             return Column(column.heading, name, unit)
     return column
+
+
+@lru_cache(maxsize=MAX_COLUMNS)
+def _names_and_units(text: str) -> tuple[tuple[str, str], ...]:
+    """Each way to read `text` as a name and then a unit."""
+    cuts = ((text[: gap.start()], text[gap.end() :]) for gap in _BEFORE_UNIT.finditer(text))
+    # One letter is more often a loop or a channel than a unit.
+    return tuple(
+        (name, unit)
+        for name, unit in cuts
+        if is_common_unit(unit) and not (len(unit) == 1 and unit.isalpha())
+    )
 
 
 def _conversion(unit: str, sensor: Sensor) -> tuple[float, float] | None:

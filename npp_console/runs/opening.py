@@ -65,7 +65,8 @@ def open_run(
         limits.check_shape(int(run.time[-1] / folder.plant.step), len(run.tags))
         if match.layout.time_scale is None:
             _check_time_unit(run, folder.plant.step)
-        notes = (*check_plausible(run, folder.plant), *_time_notes(run, folder.plant.step))
+        doubts = check_plausible(run, folder.plant, match.declared_units)
+        notes = (*doubts, *_time_notes(run, folder.plant.step))
         return OpenedRun(replace(run, notes=(*run.notes, *notes)), folder)
 
     with about(path.name):

@@ -5,13 +5,14 @@ agreement among several instruments counts, since any few of them may have faile
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from npp_console.plant.definition import Plant, Sensor
 from npp_console.plant.units import DisplayUnit, kindred_units
 from npp_console.runs.errors import NoPlantError
+from npp_console.runs.gauge import check_gauge
 from npp_console.runs.matching import listed
 from npp_console.runs.run import Run
 
@@ -24,15 +25,26 @@ _SHARE_IMPROVED = 0.25
 _TENFOLD = 0.1
 _LEAST_BEYOND_SPAN = 5
 _SHARE_BEYOND_SPAN = 0.25
+_ROWS_TO_CONFIRM = 5
+_LEAST_TO_WEIGH = 5
+_LEAST_WITNESSES = 2
+_LEAST_WEIGHT = 2
+_PAST_SPAN = 0.03
+_ABOUT_NORMAL = 0.35
 
 
-def check_plausible(run: Run, plant: Plant) -> list[str]:
-    """Refuse the run, or return notes on single instruments that look wrong from the start."""
+def check_plausible(run: Run, plant: Plant, declared: Collection[str]) -> list[str]:
+    """Refuse the run, or return notes on single instruments that look wrong from the start.
+
+    The `declared` tags have a unit in the file, which stands against all but strong evidence.
+    """
     readings = first_readings(run, plant)
     if not readings:
         raise NoPlantError(f"it has no numbers for any instrument of the plant {plant.id}.")
     sensors = plant.sensor_by_tag
-    if suspected := suspected_units(readings, plant):
+    undeclared = {tag: value for tag, value in readings.items() if tag not in declared}
+    suspected = suspected_units(readings, plant) or _borne_out_units(run, undeclared, plant)
+    if suspected:
         tag, unit = next(iter(suspected.items()))
         raise NoPlantError(
             f"{listed(list(suspected))} look as if in other units than the plant {plant.id} "
@@ -40,6 +52,11 @@ def check_plausible(run: Run, plant: Plant) -> list[str]:
             f"{sensors[tag].unit}. Give units in the header, as in '{tag} [{unit}]'. "
             "If the units are right, it is from another plant."
         )
+    return [*_check_spans(readings, plant), *check_gauge(run, undeclared, plant)]
+
+
+def _check_spans(readings: Mapping[str, float], plant: Plant) -> list[str]:
+    sensors = plant.sensor_by_tag
     beyond = [tag for tag, value in readings.items() if _is_beyond_span(value, sensors[tag])]
     if not beyond:
         return []
@@ -111,6 +128,51 @@ def _explains_better(
         return True
     improved = sum(gain > 0 for gain in gains)
     return min(gains) >= 0 and improved >= max(_LEAST_IN_ONE_UNIT, _SHARE_IMPROVED * len(sensors))
+
+
+def _borne_out_units(run: Run, readings: Mapping[str, float], plant: Plant) -> dict[str, str]:
+    """After a trip most flows are nil in any unit, and the few that go on must decide."""
+    by_unit: dict[str, list[Sensor]] = {}
+    for tag in readings:
+        sensor = plant.sensor_by_tag[tag]
+        by_unit.setdefault(sensor.unit, []).append(sensor)
+    for unit, sensors in by_unit.items():
+        usual = (is_usual(readings[sensor.tag], sensor) for sensor in sensors if sensor.normal)
+        if len(sensors) < _LEAST_TO_WEIGH or all(usual):
+            continue
+        tags = [sensor.tag for sensor in sensors]
+        # A pump that runs down passes through any value, but does not stay there.
+        later = dict(zip(run.tags, run.values[:_ROWS_TO_CONFIRM][-1].tolist(), strict=True))
+        rows = [[row[tag] for tag in tags] for row in (readings, later)]
+        support = {
+            other.symbol: min(_support(other, sensors, row) for row in rows)
+            for other in kindred_units(unit)
+            # With an offset, any small number becomes the same reading, which shows nothing.
+            if not other.offset
+        }
+        best = max(support, key=support.__getitem__, default="")
+        if best and support[best] >= _LEAST_WEIGHT:
+            return dict.fromkeys(tags, best)
+    return {}
+
+
+def _support(unit: DisplayUnit, sensors: Sequence[Sensor], values: Sequence[float]) -> int:
+    gains = []
+    for sensor, value in zip(sensors, values, strict=True):
+        converted = value / unit.scale
+        if _weight(converted, sensor) < 0:
+            return 0
+        has_failed_high = abs(value - sensor.high) < _PAST_SPAN * (sensor.high - sensor.low)
+        gains.append(0 if has_failed_high else _weight(converted, sensor) - _weight(value, sensor))
+    return sum(gains) if sum(gain > 0 for gain in gains) >= _LEAST_WITNESSES else 0
+
+
+def _weight(value: float, sensor: Sensor) -> int:
+    """How well a value suits a sensor. Even a failed one seldom reads past its span."""
+    margin = _PAST_SPAN * (sensor.high - sensor.low)
+    if value < sensor.low - margin or value > sensor.high + margin:
+        return -3
+    return bool(sensor.normal and abs(value / sensor.normal - 1) <= _ABOUT_NORMAL)
 
 
 def _likeliness(value: float, sensor: Sensor) -> int:

@@ -92,6 +92,36 @@ def test_other_units_are_refused_in_a_run_that_starts_in_an_accident(table, conv
         open_run(table(NORMAL | {tag: convert(bar) for tag, bar in pressures.items()}))
 
 
+def gauge(row):
+    pressures = (sensor.tag for sensor in PCTRAN.plant.sensors if sensor.unit == "bar")
+    return row | {tag: row[tag] - 1.01325 for tag in pressures}
+
+
+@pytest.mark.parametrize("state", [{}, {"P": 120, "PSGA": 75, "PSGB": 75}])
+def test_gauge_pressures_are_refused_until_they_are_declared(table, state):
+    row = gauge(NORMAL | state)
+    with pytest.raises(NoPlantError, match=r"gauge.*'PRB \[barg\]'"):
+        open_run(table(row))
+    containment = row.pop("PRB")
+    assert open_run(table(row | {"PRB [barg]": containment})).run.columns(["PRB"]) > 1
+    assert open_run(table(row | {"PRB [bar]": containment})).run.notes == ()
+
+
+@pytest.mark.parametrize("state", [{"PRB": 0}, {"PRB": 0.03}, {"PRB": 0, "P": 120}])
+def test_a_containment_pressure_that_has_failed_low_is_not_refused(table, state):
+    (note,) = open_run(table(NORMAL | state)).run.notes
+    assert "has failed, or reads gauge pressure" in note
+
+
+def test_flows_in_other_units_are_refused_after_a_trip_and_pumps_that_run_down_are_not(table):
+    tripped = in_unit("t/h", lambda flow: 0) | {"WRCA": 14_500, "WRCB": 29_000, "WHPI": 110}
+    slow = tripped | {tag: tripped[tag] / 3.6 for tag in ("WRCA", "WRCB", "WHPI")}
+    open_run(table(tripped))
+    open_run(table(slow, slow | {"WRCA": 1500, "WRCB": 3000}))
+    with pytest.raises(NoPlantError, match="fits kg/s and not t/h"):
+        open_run(table(slow, slow))
+
+
 def test_pressures_that_have_all_met_in_a_large_break_are_not_taken_for_gauge_ones(table):
     sensors = load_plant("pwr3").plant.sensors
     row = {s.tag: s.high / 2 if s.normal is None else s.normal for s in sensors}

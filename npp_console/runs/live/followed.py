@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from pathlib import Path
 from typing import BinaryIO
 
@@ -25,6 +26,7 @@ from npp_console.runs.plausibility import check_plausible
 from npp_console.runs.run import Run
 from npp_console.runs.tables.header import NoRowsError, is_value, split_line
 from npp_console.runs.tables.sources import as_utf8
+from npp_console.runs.tables.stamps import across_days
 from npp_console.runs.tables.text_table import TextTable
 
 _BYTES_PER_POLL = 4 * 1024**2
@@ -33,6 +35,7 @@ _BYTES_COMPARED = 64 * 1024
 _LONGEST_REPEAT_SECONDS = 60.0
 _TIME_DECIMALS = 6
 _LINES_KEPT = 2
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d:")
 
 
 class FollowedTable:
@@ -126,6 +129,10 @@ class _GrowingRows:
         require_time(table)
         self._header, self._layout = table.header, table.layout
         self.heading_lines = start[: table.header.size]
+        assert table.clock is not None
+        first_time = "".join(table.header.first_row[table.clock.positions[0] :][:1])
+        self._is_undated = table.clock.date is None and bool(_TIME_OF_DAY.match(first_time))
+        self._newest = 0.0
         self._first_lines: list[bytes] = []
         self._first_rows = 0
         if not (lines := self._whole_lines(start[table.header.size :])):
@@ -133,7 +140,8 @@ class _GrowingRows:
         first_rows = self._parse(lines)
         if np.isnan(first_rows.values).all():
             raise NoRowsError("it holds no rows of numbers.")
-        self._notes = (*first_rows.notes, *check_plausible(first_rows, self._folder.plant))
+        doubts = check_plausible(first_rows, self._folder.plant, self._match.declared_units)
+        self._notes = (*first_rows.notes, *doubts)
         self._time, self._values = first_rows.time[:0], first_rows.values[:0]
         self._origin: float | None = None
         self._last_time = -np.inf
@@ -146,7 +154,12 @@ class _GrowingRows:
             more = lines[: _LINES_KEPT - len(self._first_lines)]
             self._first_rows += len(self._parse(more).time)
             self._first_lines += more
-        self._time = np.concatenate([self._time, rows.time])
+        time = rows.time
+        if self._is_undated and len(time):
+            # Beside the file's first lines, a time of day is known only to within whole days.
+            time = across_days(np.append(self._newest, time))[1:]
+            self._newest = float(time[-1])
+        self._time = np.concatenate([self._time, time])
         self._values = np.concatenate([self._values, rows.values])
 
     def take(self) -> Arrival | None:

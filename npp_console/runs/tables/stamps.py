@@ -9,6 +9,8 @@ from npp_console.runs.errors import LayoutError
 
 SECONDS_PER_DAY = 86_400
 _CELLS_JUDGED = 200
+_MOST_OUT_OF_ORDER = 0.01
+_LONGEST_PAUSE_SECONDS = 3600
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTH_NUMBERS = {name: str(number) for number, name in enumerate(_MONTHS.split(), start=1)}
 _PART = r"[0-9]{1,4}|(?:" + _MONTHS.replace(" ", "|") + ")[a-z]*"
@@ -110,13 +112,30 @@ def _days(parts: pl.DataFrame, day_first: bool) -> Floats:
     return parts.select(days).to_series().to_numpy()
 
 
+def across_days(seconds: Floats) -> Floats:
+    """Successive times of day as one clock: a jump of about a whole day is no jump."""
+    jumps = np.diff(seconds, prepend=seconds[:1])
+    days = np.round(jumps / SECONDS_PER_DAY) * SECONDS_PER_DAY
+    return seconds - np.cumsum(np.where(np.abs(jumps - days) < _LONGEST_PAUSE_SECONDS, days, 0))
+
+
 def _past_midnight(seconds: Floats) -> Floats:
-    """With no dates, times of day that lie over half a day before all others are the next day's."""
-    known = np.unique(seconds[~np.isnan(seconds)])
+    """With no dates, times of day that lie over half a day before all others are the next day's.
+
+    In a longer run, only the order of the rows shows where midnight is.
+    """
+    timed = ~np.isnan(seconds)
+    known = np.unique(seconds[timed])
     gaps = np.diff(known)
-    if not len(gaps) or gaps.max() <= SECONDS_PER_DAY / 2 or known[-1] >= SECONDS_PER_DAY:
+    if not len(gaps) or known[-1] >= SECONDS_PER_DAY:
         return seconds
-    return np.where(seconds <= known[gaps.argmax()], seconds + SECONDS_PER_DAY, seconds)
+    if gaps.max() > SECONDS_PER_DAY / 2:
+        return np.where(seconds <= known[gaps.argmax()], seconds + SECONDS_PER_DAY, seconds)
+    ordered = seconds.copy()
+    ordered[timed] = across_days(seconds[timed])
+    moves = np.diff(ordered[timed])
+    is_in_order = min((moves > 0).mean(), (moves < 0).mean()) < _MOST_OUT_OF_ORDER
+    return ordered if is_in_order else seconds
 
 
 def _from_earliest(seconds: Floats) -> Floats:
