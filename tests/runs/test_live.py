@@ -49,6 +49,17 @@ def test_a_half_written_row_waits(path):
     assert feed.poll().rows.values.tolist() == [[5, 600]]
 
 
+@pytest.mark.parametrize("rows_a_poll", [1, 25])
+def test_times_of_day_make_one_run_for_more_than_a_day(path, rows_a_poll):
+    lines = [f"{(8 + n // 2) % 24:02}:{n % 2 * 3}0:00,{n},1\n" for n in range(60)]
+    path.write_text(HEADER)
+    feed, times = FollowedTable(path, FOLDER), []
+    for first in range(0, len(lines), rows_a_poll):
+        append(path, "".join(lines[first : first + rows_a_poll]))
+        times += feed.poll().rows.time.tolist()
+    assert times == [1800 * n for n in range(60)]
+
+
 def test_a_row_with_no_time_costs_no_other_row(path):
     path.write_text(HEADER + rows(0, 1) + "Bad,1,2\n")
     feed = FollowedTable(path, FOLDER)

@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
+from npp_console.plant.arrays import Bools, Ints
 from npp_console.plant.errors import InputError
 from npp_console.runs import limits
 from npp_console.runs.tables.header import BLANKS, Header, NoRowsError, is_value, split_line
@@ -58,7 +59,8 @@ class Rows:
 def read_rows(data: bytes, header: Header) -> Rows:
     body = np.frombuffer(data, dtype=np.uint8, offset=header.size)
     width = len(header.columns)
-    lines = int(np.count_nonzero(body == ord("\n"))) + (not data.endswith(b"\n"))
+    starts = np.append(0, np.flatnonzero(body[:-1] == ord("\n")) + 1)
+    lines = len(starts)
     limits.check_shape(lines, width)
     if lines > _ROWS_COMPARED and _ends_inside_a_number(data, header.separator):
         rows = read_rows(data[: data.rindex(b"\n") + 1], header)
@@ -66,11 +68,18 @@ def read_rows(data: bytes, header: Header) -> Rows:
         return replace(rows, notes=(*rows.notes, cut))
     is_regular = (
         header.separator != BLANKS
-        and np.count_nonzero(body == ord(header.separator)) == lines * (width - 1)
+        and _all_lines_have(width - 1, body == ord(header.separator), starts)
         and len(header.first_row) == width
         and data.find(b'"', header.size) < 0
     )
     return Rows(data, header.lines, header.separator, header) if is_regular else _tidy(data, header)
+
+
+def _all_lines_have(count: int, marks: Bools, starts: Ints) -> bool:
+    """Polars lets a long line pass when it reads only some columns, and a short one always."""
+    # Sums that wrap round in a byte are many times quicker, and the total covers for them.
+    by_line = np.add.reduceat(marks.view(np.uint8), starts, dtype=np.uint8)
+    return np.count_nonzero(marks) == count * len(starts) and bool((by_line == count % 256).all())
 
 
 def _ends_inside_a_number(data: bytes, separator: str) -> bool:

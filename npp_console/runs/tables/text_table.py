@@ -97,14 +97,11 @@ class TextTable:
         self, cells: pl.DataFrame, names: list[str], mark: DecimalMark, notes: list[str]
     ) -> Floats:
         values = np.empty((cells.height, len(names)), dtype=np.float32, order="F")
-        worded = []
-        by_name = dict(zip(cells.columns, cells.get_columns(), strict=True))
-        for index, name in enumerate(names):
-            column = by_name[name]
-            if isinstance(column.dtype, pl.String):
-                worded.append(index)
-            else:
-                values[:, index] = column.to_numpy()
+        types = dict(zip(cells.columns, cells.dtypes, strict=True))
+        is_text = np.array([isinstance(types[name], pl.String) for name in names], dtype=bool)
+        worded, plain = np.flatnonzero(is_text).tolist(), np.flatnonzero(~is_text).tolist()
+        if plain:
+            values[:, plain] = cells[[names[index] for index in plain]].to_numpy()
         if worded:
             text = _stacked(cells, [names[index] for index in worded])
             numbers = parse_numbers(text, mark).reshape(len(worded), -1)
