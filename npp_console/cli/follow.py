@@ -35,14 +35,19 @@ def follow(
     layout: "TableLayout",
 ) -> None:
     """Diagnose a table while it is written, as lines of JSON, until Ctrl+C."""
+    from threadpoolctl import threadpool_limits
+
     from npp_console.session.feed_lines import FeedLines
     from npp_console.session.requests import FollowFile
 
     feed = FeedLines(FollowFile(file, plant, layout, record))
-    with closing(feed), suppress(KeyboardInterrupt):
+    # Further threads would only spin between these small matrices.
+    with closing(feed), suppress(KeyboardInterrupt), threadpool_limits(1):
         while not (until_stale and feed.stale):
+            pause = _POLL_SECONDS
             for line in feed.poll():
+                pause = 0
                 print(json.dumps(line, allow_nan=False), flush=True)
                 for note in line.get("warnings", ()):
                     warn(f"{file}: {note}")
-            sleep(_POLL_SECONDS)
+            sleep(pause)

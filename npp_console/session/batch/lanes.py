@@ -15,6 +15,8 @@ from npp_console.session.steps import map_arrays
 
 _MOST_PADDING = 16
 """Runs that end within this many steps leave together, since each change of batch has a cost."""
+_READINGS_AT_ONCE = 200_000
+"""The results of a stretch are held twice, until they are put in their place."""
 
 
 def run_together(pipeline: Pipeline, runs: Sequence[Floats]) -> list[Results]:
@@ -23,7 +25,7 @@ def run_together(pipeline: Pipeline, runs: Sequence[Floats]) -> list[Results]:
     inputs = np.full((len(runs), *runs[0].shape), np.nan, dtype=np.float32)
     for padded, run in zip(inputs, runs, strict=True):
         padded[: len(run)] = run
-    (_, steps), *later = _stretches(lengths)
+    (_, steps), *later = _stretches(lengths, inputs.shape[2])
     whole, state = pipeline.advance(inputs[:, steps], pipeline.start(len(runs)))
     if later:
         first, whole = whole, _with_room(whole, lengths[0])
@@ -35,11 +37,12 @@ def run_together(pipeline: Pipeline, runs: Sequence[Floats]) -> list[Results]:
     return [whole[index, :length] for index, length in enumerate(lengths)]
 
 
-def _stretches(lengths: list[int]) -> Iterator[tuple[int, slice]]:
+def _stretches(lengths: list[int], inputs: int) -> Iterator[tuple[int, slice]]:
     """Each stretch of steps, with the number of runs that reach into it."""
     start = 0
     while left := [length for length in lengths if length > start]:
         stop = max(length for length in left if length <= left[-1] + _MOST_PADDING)
+        stop = min(stop, start + _READINGS_AT_ONCE // (len(left) * inputs) + _MOST_PADDING)
         yield len(left), slice(start, stop)
         start = stop
 
