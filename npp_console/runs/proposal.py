@@ -12,7 +12,7 @@ from npp_console.plant.arrays import Floats
 from npp_console.plant.definition import Plant, Sensor
 from npp_console.plant.errors import InputError, about
 from npp_console.plant.layout import TableLayout
-from npp_console.plant.units import is_common_unit, kindred_units
+from npp_console.plant.units import gauge_unit, is_common_unit, kindred_units
 from npp_console.runs.matching import match_columns
 from npp_console.runs.opening import open_table, require_time
 from npp_console.runs.plausibility import fits_in_unit, is_usual
@@ -100,10 +100,28 @@ def propose_mapping(preview: Preview, plant: Plant) -> dict[str, Pairing]:
         if tag not in chosen and position not in chosen.values():
             chosen[tag] = position
     sensors = plant.sensor_by_tag
-    return {
+    pairings = {
         tag: Pairing(position, likely_unit(preview, position, sensors[tag]))
         for tag, position in chosen.items()
     }
+    return pairings | _as_gauge(pairings, preview, plant)
+
+
+def _as_gauge(pairings: dict[str, Pairing], preview: Preview, plant: Plant) -> dict[str, Pairing]:
+    """Nearly nothing is atmospheric in any gauge unit, so the higher pressures must say which."""
+    by_unit: dict[str, list[Sensor]] = {}
+    for tag, pairing in pairings.items():
+        if not is_common_unit(preview.columns[pairing.position].unit):
+            by_unit.setdefault(plant.sensor_by_tag[tag].unit, []).append(plant.sensor_by_tag[tag])
+    gauged = {}
+    for unit, sensors in by_unit.items():
+        odd = [sensor for sensor in sensors if pairings[sensor.tag].unit != unit]
+        if (gauge := gauge_unit(unit)) is None or not 0 < len(odd) < len(sensors):
+            continue
+        positions = {sensor.tag: pairings[sensor.tag].position for sensor in sensors}
+        if all(fits_in_unit(preview.first_value(positions[one.tag]), gauge, one) for one in odd):
+            gauged |= {tag: Pairing(position, gauge.symbol) for tag, position in positions.items()}
+    return gauged
 
 
 def likely_unit(preview: Preview, position: int, sensor: Sensor) -> str:

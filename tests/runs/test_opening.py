@@ -199,6 +199,12 @@ def test_a_proposed_mapping_is_remembered(table):
     assert "remembered" in run.notes[0]
 
 
+@pytest.mark.parametrize(("scale", "unit"), [(1, "barg"), (14.504, "psig")])
+def test_containment_is_proposed_in_the_gauge_unit_of_the_other_pressures(table, scale, unit):
+    path = table(in_unit("bar", lambda bar: (bar - 1.01325) * scale))
+    assert propose_mapping(preview_table(path, TableLayout()), PCTRAN.plant)["PRB"].unit == unit
+
+
 def test_a_folder_or_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match="is a folder"):
         open_run(tmp_path)
