@@ -18,6 +18,14 @@ drill = typer.Typer(
 )
 
 
+def _found(file: Path) -> Path:
+    """The bare name of a shipped drill stands for it, unless there is such a file here."""
+    from npp_console.drills.drill import shipped_drills
+
+    shipped = {path.name: path for path in shipped_drills()}
+    return file if file.exists() else shipped.get(str(file), file)
+
+
 @drill.command("check")
 def check(
     files: Annotated[list[str], typer.Argument(metavar="DRILL.toml")],
@@ -27,7 +35,9 @@ def check(
     from npp_console.drills.marking import check_drills
 
     all_sound = True
-    for file, outcome in zip(files, check_drills([Path(file) for file in files]), strict=True):
+    for file, outcome in zip(
+        files, check_drills([_found(Path(file)) for file in files]), strict=True
+    ):
         if isinstance(outcome, InputError):
             all_sound = False
             warn(str(outcome))
@@ -84,7 +94,7 @@ def lesson(
     if output.suffix != LESSON_SUFFIX:
         raise InputError(f"Cannot write {output}: a lesson's name must end in {LESSON_SUFFIX}.")
     check_writable(output, force)
-    assignments = tuple(assign(file, adviser, seed) for file in files)
+    assignments = tuple(assign(_found(file), adviser, seed) for file in files)
     write_lesson(Lesson(title=output.stem, assignments=assignments), output)
 
 

@@ -128,6 +128,12 @@ def test_report_refuses_to_overwrite(run, steady_table, tmp_path):
     assert "already exists" in run("report", steady_table, "-o", tmp_path / "r.html")[0]
 
 
+def test_a_shipped_drill_is_found_by_its_name(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run("drill", "lesson", "01-first-watch.toml", "-o", "a.npplesson")[0] == 0
+    assert "no such file" in run("drill", "lesson", "absent.toml", "-o", "b.npplesson")[0]
+
+
 def test_follow_prints_each_step_and_says_when_it_is_stale(run, steady_table, tmp_path):
     code, out, _ = run("follow", steady_table, "--record", tmp_path / "r.sqlite", "--until-stale")
     first, status, *steps = map(strict, out.splitlines())
@@ -162,7 +168,8 @@ def test_the_python_examples_run(nppad, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     shutil.copy(nppad / "SGBTR" / "100.csv", "run.csv")
     names = {}
-    for example in re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text(), re.DOTALL):
+    manual = (DOCS / "python.md").read_text(encoding="utf-8")
+    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
         exec(example, names)
     assert capsys.readouterr().out.startswith("sgtr B")
     assert Path("report.html").exists()
