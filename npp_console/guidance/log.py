@@ -31,7 +31,9 @@ def _changes(states: Bools, since: int) -> Iterator[tuple[int, int, bool]]:
     """Step, column and new state. `states` begins one step before `since`, unless that is 0."""
     if since == 0:
         states = np.concatenate((np.zeros_like(states[:1]), states))
-    for row, column in zip(*(states[1:] != states[:-1]).nonzero(), strict=True):
+    # Far quicker than `nonzero` in two dimensions.
+    rows, columns = np.divmod(np.flatnonzero(states[1:] != states[:-1]), max(states.shape[1], 1))
+    for row, column in zip(rows, columns, strict=True):
         yield since + int(row), int(column), bool(states[row + 1, column])
 
 

@@ -128,7 +128,7 @@ def display_unit(unit: str, system: UnitSystem) -> DisplayUnit:
     if system == "US" and unit in US_UNITS:
         return US_UNITS[unit]
     symbol = unit.removeprefix("delta_").replace("degC", "°C").replace("degF", "°F")
-    return DisplayUnit(symbol.replace("m2", "m²").replace("m3", "m³"))
+    return DisplayUnit(symbol.replace("m2", "m²").replace("m3", "m³").replace("uS", "µS"))
 
 
 def is_common_unit(text: str) -> bool:
