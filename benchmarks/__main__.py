@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPTS = ("pipeline", "session", "window", "simulator")
+SCRIPTS = ("pipeline", "session", "command_sizes", "window", "window_sizes", "simulator")
 
 if not os.environ.get("NPPAD_DIR"):
     sys.exit("Set NPPAD_DIR to the folder of NPPAD's CSV runs.")

@@ -116,7 +116,8 @@ def across_days(seconds: Floats) -> Floats:
     """Successive times of day as one clock: a jump of about a whole day is no jump."""
     jumps = np.diff(seconds, prepend=seconds[:1])
     days = np.round(jumps / SECONDS_PER_DAY) * SECONDS_PER_DAY
-    return seconds - np.cumsum(np.where(np.abs(jumps - days) < _LONGEST_PAUSE_SECONDS, days, 0))
+    skipped: Floats = np.cumsum(np.where(np.abs(jumps - days) < _LONGEST_PAUSE_SECONDS, days, 0))
+    return np.asarray(seconds - skipped)
 
 
 def _past_midnight(seconds: Floats) -> Floats:

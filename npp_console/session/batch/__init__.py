@@ -29,7 +29,7 @@ def diagnose_files(
     if isinstance(files, str):
         raise TypeError("diagnose_files takes a list of files. For one, use diagnose.")
     prepare = partial(_diagnoser, None if plant is None else os.fspath(plant), layout, trace)
-    return in_processes(prepare, rounds_of_shares(map(os.fspath, files)))
+    return in_processes(prepare, rounds_of_shares(os.fspath(file) for file in files))
 
 
 def _diagnoser(plant: str | None, layout: "TableLayout | None", trace: bool) -> "Diagnoser":

@@ -26,7 +26,7 @@ class Diagnoser:
     def __call__(self, files: Iterable[str]) -> Iterator[Outcome]:
         remaining = iter(files)
         while group := self._loader.next_group(remaining):
-            diagnoses = {}
+            diagnoses: dict[int, Diagnosis] = {}
             # The matrices are too small for more threads to pay.
             with threadpool_limits(1):
                 for batch in _batches([one for one in group if isinstance(one, Loaded)]):
