@@ -113,7 +113,7 @@ def _as_gauge(pairings: dict[str, Pairing], preview: Preview, plant: Plant) -> d
     for tag, pairing in pairings.items():
         if not is_common_unit(preview.columns[pairing.position].unit):
             by_unit.setdefault(plant.sensor_by_tag[tag].unit, []).append(plant.sensor_by_tag[tag])
-    gauged = {}
+    gauged: dict[str, Pairing] = {}
     for unit, sensors in by_unit.items():
         odd = [sensor for sensor in sensors if pairings[sensor.tag].unit != unit]
         if (gauge := gauge_unit(unit)) is None or not 0 < len(odd) < len(sensors):
