@@ -6,8 +6,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from npp_console.session.client import SessionClient
-
 if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
 
@@ -18,10 +16,12 @@ _MILLISECONDS_TO_FIRST_PAINT = 100
 def run_console(file: Path | None = None, plant: str | None = None, follow: bool = False) -> int:
     window = start_console(file, plant, follow)
     window.errors.catch_uncaught()
-    signal.signal(signal.SIGINT, lambda *_: window.close())
 
+    from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
+    # The handler runs in the middle of whatever the window is doing, which must finish first.
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     return QApplication.exec()
 
 
@@ -29,10 +29,12 @@ def start_console(
     file: Path | None, plant: str | None = None, follow: bool = False
 ) -> "MainWindow":
     """Show the window, playing `file` or else the first sample."""
-    # The worker starts up on one core while Qt is imported on the other.
-    client = SessionClient()
     # What is made here lives to the end: searching it for garbage would only cost time and frames.
     gc.disable()
+    from npp_console.session.client import SessionClient
+
+    # The worker starts up on one core while Qt is imported on the other.
+    client = SessionClient()
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from npp_console.ui.importing.tasks import Task, run_task
 
 _POLL_MILLISECONDS = 50
+_NO_RESULT = "The work stopped without a result. Memory may have run out."
 
 
 class Job(QObject):
@@ -48,14 +49,13 @@ class Job(QObject):
         connection.close()
 
     def _listen(self) -> None:
-        while self._running is not None and self._running[1].poll():
+        while self._running is not None:
             try:
+                if not self._running[1].poll():
+                    return
                 kind, content = self._running[1].recv()
             except (EOFError, OSError):
-                kind, content = (
-                    "failed",
-                    "The work stopped without a result. Memory may have run out.",
-                )
+                kind, content = "failed", _NO_RESULT
             if kind != "reported":
                 self.stop()
             getattr(self, kind).emit(content)
