@@ -253,6 +253,7 @@ class Session:
 
 def _drop_after(kept: dict[int, Any], step: int) -> int:
     """Forget what was kept for later steps, and return the last step that is left."""
+    last: int
     while (last := next(reversed(kept))) > step:
         del kept[last]
     return last

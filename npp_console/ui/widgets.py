@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen, QStaticText
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
 from npp_console.session import wording
 
@@ -16,6 +16,7 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 
 _ELIDE = Qt.TextElideMode.ElideRight
 _SHARE_OF_SPARE_WIDTH = {LEFT: 0.0, CENTRE: 0.5, RIGHT: 1.0}
+_MOST_OF_SCREEN = 0.88
 _ROLE_FONTS = {"title": (1.45, True), "heading": (1.05, True), "caption": (0.85, True)}
 
 
@@ -67,6 +68,12 @@ def _bare_button(text: str, tip: str) -> QToolButton:
     button.setAccessibleName(text or tip)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return button
+
+
+def resize_within_screen(window: QWidget, width: int, height: int) -> None:
+    """Or, on a small or much enlarged screen, a dialog's buttons would lie below its edge."""
+    room = window.screen().availableSize() * _MOST_OF_SCREEN
+    window.resize(QSize(width, height).boundedTo(room))
 
 
 def clock(seconds: float) -> str:

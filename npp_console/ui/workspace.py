@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QTabWidget, QWidget
 
 from npp_console.ui.panel import Panel
@@ -28,24 +28,19 @@ class _TitleBar(QWidget):
     def __init__(self, dock: QDockWidget) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._bare = False
         close = tool_button("×", "Close; the View menu brings it back", dock.close)
         close.setAutoRaise(True)
+        close.setFixedHeight(self.fontMetrics().height() + 10)
+        self._parts = plain_label(dock.windowTitle().upper(), "caption"), close
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 0, 0, 0)
-        row.addWidget(plain_label(dock.windowTitle().upper(), "caption"), 1)
-        row.addWidget(close)
+        for part in self._parts:
+            row.addWidget(part, int(part is not close))
 
     def set_bare(self, bare: bool) -> None:
-        if bare != self._bare:
-            self._bare = bare
-            self.updateGeometry()
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, 0 if self._bare else self.fontMetrics().height() + 10)
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+        """Emptied, it has no height. Qt asks for its size too often for Python to answer."""
+        for part in self._parts:
+            part.setHidden(bare)
 
 
 @dataclass(frozen=True)
@@ -79,8 +74,10 @@ class Workspace(QMainWindow):
         title_bar = _TitleBar(dock)
         dock.setTitleBarWidget(title_bar)
         self._entries[key] = _Entry(dock, title_bar, place, adviser)
+        if not self._arranged:
+            return dock
         self.addDockWidget(_AREA, dock)
-        if self._arranged and neighbours:
+        if neighbours:
             self.tabifyDockWidget(neighbours[0], dock)
             neighbours[0].raise_()
         self.hide_adviser(self.adviser_hidden)
@@ -172,6 +169,8 @@ class Workspace(QMainWindow):
 
     def _fit_title_bars(self) -> None:
         """A tab already names its panel, so its title bar shows only as a handle to drag."""
+        if not self._arranged:
+            return
         for entry in self._entries.values():
             dock = entry.dock
             tabbed = any(not other.isHidden() for other in self.tabifiedDockWidgets(dock))

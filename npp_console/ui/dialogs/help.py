@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from npp_console.ui.actions import ActionTable
-from npp_console.ui.widgets import scaled_font
+from npp_console.ui.widgets import resize_within_screen, scaled_font
 
 DISCLAIMER = "For training and research. Not qualified to operate a plant."
 _MOUSE = (
@@ -51,7 +51,7 @@ class KeySheet(QDialog):
         column = QVBoxLayout(self)
         column.addWidget(self.tree)
         column.addWidget(buttons)
-        self.resize(560, 640)
+        resize_within_screen(self, 560, 640)
 
 
 def show_about(parent: QWidget) -> None:

@@ -1,7 +1,7 @@
 """Editors for the things that a scenario can make happen."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import ValidationError
 from PySide6.QtWidgets import QHBoxLayout, QWidget
@@ -35,6 +35,8 @@ _LONGEST_RAMP = 3600
 class CommandFields(QWidget):
     """One row of editors. When the command acts is for the caller to say."""
 
+    edits: ClassVar[type[Command]]
+
     def __init__(self) -> None:
         super().__init__()
         self.kept: dict[str, Any] = {}
@@ -63,6 +65,8 @@ class CommandFields(QWidget):
 
 
 class MalfunctionFields(CommandFields):
+    edits = Malfunction
+
     def __init__(self) -> None:
         super().__init__()
         self.event_box = choice_box(
@@ -128,6 +132,8 @@ class MalfunctionFields(CommandFields):
 
 
 class SensorFaultFields(CommandFields):
+    edits = FailedSensor
+
     def __init__(self) -> None:
         super().__init__()
         self.sensor, self.kind = sensor_box(simulated_plant().plant.sensors), fault_kind_box()
@@ -144,6 +150,8 @@ class SensorFaultFields(CommandFields):
 
 
 class FailureFields(CommandFields):
+    edits = Failure
+
     def __init__(self) -> None:
         super().__init__()
         self.system = choice_box((name, system) for system, name in FAILURES.items())
@@ -157,6 +165,8 @@ class FailureFields(CommandFields):
 
 
 class LoadChangeFields(CommandFields):
+    edits = LoadChange
+
     def __init__(self) -> None:
         super().__init__()
         self.load = number_box(0, 100, 75, "% load")
@@ -173,6 +183,8 @@ class LoadChangeFields(CommandFields):
 
 
 class ActionFields(CommandFields):
+    edits = Action
+
     def __init__(self) -> None:
         super().__init__()
         controls = simulated_controls().controls
@@ -212,6 +224,8 @@ class ActionFields(CommandFields):
 
 
 class RepairFields(CommandFields):
+    edits = Repair
+
     def __init__(self) -> None:
         super().__init__()
         plant = simulated_plant().plant

@@ -20,15 +20,7 @@ from PySide6.QtWidgets import (
 from npp_console.plant.errors import InputError, about
 from npp_console.plant.files import write_text
 from npp_console.session.requests import Simulate
-from npp_console.simulator.commands import (
-    Action,
-    Command,
-    FailedSensor,
-    Failure,
-    LoadChange,
-    Malfunction,
-    Repair,
-)
+from npp_console.simulator.commands import Command
 from npp_console.simulator.scenario import LONGEST_DURATION, CoreAge, Initial, Scenario
 from npp_console.ui.dialogs.forms import (
     FormDialog,
@@ -39,7 +31,7 @@ from npp_console.ui.dialogs.forms import (
 )
 from npp_console.ui.dialogs.malfunction import TROUBLES, ActionFields, CommandFields, RepairFields
 from npp_console.ui.files import ask_for_path
-from npp_console.ui.widgets import plain_label, tool_button
+from npp_console.ui.widgets import plain_label, resize_within_screen, tool_button
 
 if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
@@ -49,9 +41,7 @@ _KINDS: dict[str, type[CommandFields]] = {
     "Operator action": ActionFields,
     "Repair": RepairFields,
 }
-_KIND_OF = dict(
-    zip((Malfunction, FailedSensor, Failure, LoadChange, Action, Repair), _KINDS, strict=True)
-)
+_KIND_OF = {fields.edits: kind for kind, fields in _KINDS.items()}
 _NOISES = (("None", 0.0), ("1 %", 0.01), ("3 %", 0.03), ("5 %", 0.05), ("Plant-like", "plant-like"))
 _USUAL_START = 120
 _LARGEST_SEED = 999_999
@@ -125,7 +115,7 @@ class ScenarioDialog(FormDialog):
             self._show(original)
         else:
             self.add("Malfunction")
-        self.resize(860, 600)
+        resize_within_screen(self, 860, 600)
 
     def add(self, kind: str) -> Happening:
         happening = Happening(kind)

@@ -15,7 +15,7 @@ from npp_console.ui.guidance.sheet import Mark, Page, Sheet, line_height, width_
 from npp_console.ui.guidance.sight import NO_PLANT, PRIORITY_SIGNS, Sight, priority_tone, sight_of
 from npp_console.ui.panel import Panel
 from npp_console.ui.view_model import ViewModel
-from npp_console.ui.widgets import ElidedLabel, clock, tool_button
+from npp_console.ui.widgets import ElidedLabel, clock, plain_label, tool_button
 
 if TYPE_CHECKING:
     from npp_console.guidance.handbook import AlarmStatus
@@ -34,7 +34,7 @@ class AlarmPanel(Panel):
         self._beat, self._beeped_at = 0, 0.0
         self._flasher = QTimer(self, interval=_FLASH_MILLISECONDS, singleShot=True)
         self._flasher.timeout.connect(self._flash)
-        self.headline, self.count = ElidedLabel(role="heading"), ElidedLabel(role="muted")
+        self.headline, self.count = ElidedLabel(role="heading"), plain_label(role="muted")
         self.acknowledge_button = tool_button("Acknowledge", "All alarms (A)", self.acknowledge)
         self.reset_button = tool_button("Reset", "Remove cleared alarms (Shift+A)", self.reset)
         self.sound = tool_button("Sound", "Beep until new alarms are acknowledged", view.mark_dirty)
@@ -43,8 +43,8 @@ class AlarmPanel(Panel):
         self.sheet.resized.connect(view.mark_dirty)
         bar = QHBoxLayout()
         bar.setContentsMargins(8, 4, 8, 0)
-        bar.addWidget(self.headline, 3)
-        bar.addWidget(self.count, 1)
+        bar.addWidget(self.headline, 1)
+        bar.addWidget(self.count)
         for button in self.acknowledge_button, self.reset_button, self.sound:
             bar.addWidget(button)
         layout = QVBoxLayout(self)

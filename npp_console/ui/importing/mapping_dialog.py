@@ -30,7 +30,7 @@ from npp_console.ui.importing.job import Job
 from npp_console.ui.importing.layout_form import LayoutForm, in_window_terms
 from npp_console.ui.importing.mapping_table import MappingTable, figure
 from npp_console.ui.importing.tasks import Confirm, Proposals, Propose
-from npp_console.ui.widgets import plain_label
+from npp_console.ui.widgets import plain_label, resize_within_screen
 
 _PREVIEW_ROWS = 4
 _PREVIEW_COLUMNS = 200
@@ -117,7 +117,7 @@ class MappingDialog(QDialog):
         column.addWidget(self.mapping, 1)
         column.addWidget(self.status)
         column.addLayout(last_row)
-        self.resize(1000, 690)
+        resize_within_screen(self, 1000, 690)
 
     def _browse_for_plant(self) -> None:
         ask_for_path(self, "Choose a plant's folder", "", self._path.parent, self.add_plant)

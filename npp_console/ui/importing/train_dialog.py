@@ -25,7 +25,7 @@ from npp_console.ui.files import ask_for_path
 from npp_console.ui.importing.job import Job
 from npp_console.ui.importing.layout_form import LayoutForm, in_window_terms
 from npp_console.ui.importing.tasks import Train
-from npp_console.ui.widgets import plain_label
+from npp_console.ui.widgets import plain_label, resize_within_screen
 
 _INTRODUCTION = (
     "Put your runs in one subfolder for each event, with normal operation in 'normal', or list "
@@ -111,7 +111,7 @@ class TrainDialog(QDialog):
         column.addWidget(self.progress)
         column.addWidget(self.log, 1)
         column.addLayout(buttons)
-        self.resize(900, 680)
+        resize_within_screen(self, 900, 680)
 
     def _with_browse_button(self, field: QLineEdit) -> QHBoxLayout:
         def take(folder: Path) -> None:

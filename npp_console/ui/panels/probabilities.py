@@ -70,7 +70,7 @@ class ProbabilityPanel(Panel):
                 draw_text(painter, QRectF(self.rect()), self._instead, theme.muted, CENTRE)
             for row in self.rows:
                 text = QRectF(_MARGIN, top, self.width() - 2 * _MARGIN, line)
-                room = text.width() - 3 * line
+                room = text.width() - 3.3 * line
                 name = broken_in_two(self.fontMetrics(), row.name, room)
                 top += len(name) * line + _BAR_HEIGHT + _MARGIN
                 if top - _MARGIN / 2 > self.height():

@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
@@ -34,12 +34,13 @@ class SampleList(QTreeWidget):
         return path.is_relative_to(SAMPLES)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """The files are read only if the list is ever looked at."""
+        """The files are read only if the list is ever looked at, and once it is on screen."""
         if not self.topLevelItemCount():
-            self.fill()
+            QTimer.singleShot(0, self, self.fill)
         super().paintEvent(event)
 
     def fill(self) -> None:
+        self.clear()
         scenarios = sorted(FIRST_SAMPLE.parent.glob("*.toml"), key=lambda p: (p != FIRST_SAMPLE, p))
         for path in scenarios:
             heading = tomllib.loads(path.read_text(encoding="utf-8"))

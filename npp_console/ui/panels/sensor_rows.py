@@ -32,6 +32,8 @@ Index: TypeAlias = QModelIndex | QPersistentModelIndex
 _DOUBTFUL = 0.8
 """Above this, rows keep the plant's order, so that sound sensors do not shuffle."""
 _BAR_WIDTH = 44
+_TEXT_WIDTH = 180
+"""The bar shrinks to leave the tag and the reading this much."""
 _NO_PARENT = QModelIndex()
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
 
@@ -170,7 +172,8 @@ class SensorDelegate(QStyledItemDelegate):
         ink = theme.suspect.ink if row.suspect else theme.text
 
         if row.consistency is not None:
-            track = QRectF(upper.right() - _BAR_WIDTH, upper.center().y() - 3, _BAR_WIDTH, 7)
+            length = min(max(upper.width() - _TEXT_WIDTH, _BAR_WIDTH // 2), _BAR_WIDTH)
+            track = QRectF(upper.right() - length, upper.center().y() - 3, length, 7)
             doubtful = row.suspect or row.consistency < _DOUBTFUL
             colour = theme.suspect.fill if doubtful else theme.neutral
             draw_bar(painter, track, row.consistency, colour, theme.border)

@@ -37,9 +37,10 @@ class Transport(Panel):
         self.clock.setAlignment(RIGHT)
         self.source.setAlignment(RIGHT)
         # Fixed widths, so that a tick of the clock lays nothing out again.
-        for label, digits in (self.clock, 12), (self.length, 8), (self.source, 46):
+        for label, digits in (self.clock, 12), (self.length, 8):
             label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             label.setFixedSize(digits * digit, 30)
+        self.source.setMaximumWidth(56 * digit)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 4, 0)
         row.setSpacing(4)
@@ -48,8 +49,9 @@ class Transport(Panel):
             row.addWidget(button)
         self.buttons["play"].setMinimumWidth(52)
         self.speed.setFixedWidth(9 * digit)
+        shares = {self.overview: 3, self.source: 2}
         for widget in (self.speed, self.clock, self.overview, self.length, self.source):
-            row.addWidget(widget, int(widget is self.overview))
+            row.addWidget(widget, shares.get(widget, 0))
 
     def redraw(self) -> None:
         view, history = self.view, self.view.history

@@ -53,7 +53,7 @@ class Marks:
                 ]
         if self._view.advised and (results := history.results) and (model := history.model):
             verdicts = results.diagnosis[steps]
-            for index in np.flatnonzero(np.diff(verdicts)):
+            for index in np.flatnonzero(np.diff(verdicts)).tolist():
                 if (verdict := model.verdicts[verdicts[index + 1]]) not in (NORMAL, DIAGNOSING):
                     name = event_name(self._view.plant, verdict)
                     marks.append(Mark(float(time[index]), name, theme.warning))

@@ -18,7 +18,7 @@ from npp_console.ui.files import ask_for_path
 from npp_console.ui.messages import reporting
 from npp_console.ui.training.parts.questions import ask
 from npp_console.ui.training.trainee.watch import Watch
-from npp_console.ui.widgets import plain_label
+from npp_console.ui.widgets import plain_label, resize_within_screen
 
 if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
@@ -91,7 +91,7 @@ class SaveDrillDialog(FormDialog):
         self.form.addRow("Title", self.title)
         self.form.addRow("Briefing", self.briefing)
         self.form.addRow(self.status)
-        self.resize(560, 340)
+        resize_within_screen(self, 560, 340)
 
     def accept(self) -> None:
         try:

@@ -16,7 +16,7 @@ from npp_console.ui.messages import reporting
 from npp_console.ui.training.parts.layouts import keep_enter_for_main_button, push_button, row
 from npp_console.ui.training.parts.table import Column, Line, Table
 from npp_console.ui.training.trainee.briefing import minutes
-from npp_console.ui.widgets import plain_label
+from npp_console.ui.widgets import plain_label, resize_within_screen
 
 if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
@@ -94,7 +94,7 @@ class LessonDialog(FormDialog):
             table.setFrameShape(QFrame.Shape.StyledPanel)
         keep_enter_for_main_button(self)
         self.title.setFocus()
-        self.resize(1000, 660)
+        resize_within_screen(self, 1000, 660)
 
     def _ask_for_file(self) -> None:
         start = self._window.files.folder()

@@ -12,7 +12,7 @@ from npp_console.drills.score import RULES
 from npp_console.ui.theme import Theme
 from npp_console.ui.training.parts.layouts import column, push_button, row
 from npp_console.ui.training.parts.page import Page, PageView
-from npp_console.ui.widgets import clock
+from npp_console.ui.widgets import clock, resize_within_screen
 
 # A trainee who knew that the adviser was wrong would learn nothing from it.
 ADVISER_AS_TOLD: dict[AdviserMode, str] = {
@@ -64,4 +64,4 @@ class BriefingDialog(QDialog):
         self.page = PageView()
         self.page.show_page(page)
         self.setLayout(column(self.page, row(None, push_button("Close", self.close)), margin=8))
-        self.resize(620, 560)
+        resize_within_screen(self, 620, 560)

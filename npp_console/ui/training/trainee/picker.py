@@ -14,7 +14,7 @@ from npp_console.ui.training.parts.layouts import keep_enter_for_main_button, ro
 from npp_console.ui.training.parts.page import PageView
 from npp_console.ui.training.parts.table import Column, Line, Table
 from npp_console.ui.training.trainee.briefing import briefing_page, minutes
-from npp_console.ui.widgets import plain_label
+from npp_console.ui.widgets import plain_label, resize_within_screen
 
 if TYPE_CHECKING:
     from npp_console.ui.training.course import Course
@@ -100,7 +100,7 @@ class DrillPicker(FormDialog):
         self.column.addLayout(row(self.obstacle, self.buttons, grow=self.obstacle))
         keep_enter_for_main_button(self)
         self.name.setFocus()
-        self.resize(1080 if len(self._offers) > 1 else 700, min(window.height() - 90, 760))
+        resize_within_screen(self, 1080 if len(self._offers) > 1 else 700, 760)
 
     def _list_drills(self) -> None:
         attempts = self._course.attempts_of(self.trainee) if self.trainee in self._known else []

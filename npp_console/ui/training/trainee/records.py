@@ -10,7 +10,7 @@ from npp_console.ui.theme import Theme
 from npp_console.ui.training.debrief.score import result_ink, result_words, time_to_diagnosis
 from npp_console.ui.training.parts.layouts import push_button, row
 from npp_console.ui.training.parts.table import Column, Line, Table
-from npp_console.ui.widgets import plain_label
+from npp_console.ui.widgets import plain_label, resize_within_screen
 
 if TYPE_CHECKING:
     from npp_console.ui.training.course import Course
@@ -45,7 +45,7 @@ class RecordsDialog(FormDialog):
         self.name.currentIndexChanged.connect(self._show_trainee)
         self.attempts.doubleClicked.connect(self.accept)
         self._show_trainee()
-        self.resize(980, 540)
+        resize_within_screen(self, 980, 540)
 
     def accept(self) -> None:
         super().accept()
