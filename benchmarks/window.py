@@ -124,7 +124,7 @@ def frames_and_seeks(window, clock, count: int) -> None:
 
 
 def freezes(window, clock, long_run, folder) -> None:
-    from window_rig import Pulse, finish_work, run_for
+    from window_rig import freezes_during
 
     from npp_console.runs.faults import SensorFault
     from npp_console.ui.panels.samples import FIRST_SAMPLE
@@ -142,14 +142,7 @@ def freezes(window, clock, long_run, folder) -> None:
         "starting a simulation": lambda: window.open(FIRST_SAMPLE),
         "opening the scenario dialog": window.compose_scenario,
     }
-    pulse, longest = Pulse(clock), {}
-    for name, deed in deeds.items():
-        pulse.take_longest()
-        deed()
-        run_for(0.5)
-        finish_work(window)
-        longest[name] = 1000 * pulse.take_longest()
-    pulse.stop()
+    longest = freezes_during(deeds, window, clock)
     worst = max(longest.values())
     each = "; ".join(f"{name} {value:.0f}" for name, value in longest.items())
     report("Longest freeze", worst, "ms", "100 ms", worst <= 100, each)

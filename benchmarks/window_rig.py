@@ -37,17 +37,20 @@ def full_hd_window(file: Path):
         window.close()
 
 
-def write_steady_run(path: Path, seconds: int, seed: int = 0) -> Path:
-    """The built-in plant at full power under 1 % noise."""
+def write_steady_run(path: Path, seconds: int, seed: int = 0, columns: int = 0) -> Path:
+    """The built-in plant at full power under 1 % noise, padded to so many `columns`."""
     from npp_console.simulator.batch import simulate
     from npp_console.simulator.commands import simulated_plant
     from npp_console.simulator.scenario import Scenario
 
     (steady,) = simulate([Scenario(duration=2)])
-    noisy = np.array([not sensor.states for sensor in simulated_plant().plant.sensors])
+    others = [f"X{index:04}" for index in range(len(steady.tags), columns)]
+    sensors = simulated_plant().plant.sensors
+    noisy = np.array([not sensor.states for sensor in sensors] + [True] * len(others))
     draws = np.random.default_rng(seed).standard_normal((seconds + 1, len(noisy)), np.float32)
-    values = steady.values[-1] * (1 + 0.01 * draws * noisy)
-    write_run(Run(np.arange(seconds + 1.0), steady.tags, values, plant=steady.plant), path)
+    levels = np.pad(steady.values[-1], (0, len(others)), constant_values=100)
+    values, tags = levels * (1 + 0.01 * draws * noisy), (*steady.tags, *others)
+    write_run(Run(np.arange(seconds + 1.0), tags, values, plant=steady.plant), path)
     return path
 
 
@@ -65,6 +68,19 @@ def finish_work(window) -> None:
     ):
         run_for(0.05)
     run_for(0.1)
+
+
+def freezes_during(deeds, window, clock, seconds: float = 0.5) -> dict[str, float]:
+    """For each deed, the most milliseconds that the window went without serving its events."""
+    pulse, longest = Pulse(clock), {}
+    for name, deed in deeds.items():
+        pulse.take_longest()
+        deed()
+        run_for(seconds)
+        finish_work(window)
+        longest[name] = 1000 * pulse.take_longest()
+    pulse.stop()
+    return longest
 
 
 def megabytes(pid: int) -> float:
