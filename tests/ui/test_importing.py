@@ -2,7 +2,7 @@ import multiprocessing
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from npp_console.plant.catalog import load_plant
 from npp_console.runs.opening import open_run
@@ -40,6 +40,9 @@ def test_a_proposed_mapping_is_corrected_confirmed_and_remembered(qtbot, parent,
     assert not dialog.open_button.isEnabled()
     mapping = dialog.mapping
     assert (mapping.text(1, COLUMN), mapping.text(1, UNIT)) == ("U1.TAVG.PV", "degF")
+    mapping.editItem(mapping.item(0, UNIT))
+    assert mapping.findChild(QComboBox).findText("barg") >= 0
+    mapping.closePersistentEditor(mapping.item(0, UNIT))
 
     dialog.form.time.setText("Clock")
     dialog.form.time_scale.setText("0,2")

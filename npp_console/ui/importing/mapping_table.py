@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from npp_console.plant.definition import Plant, Sensor
-from npp_console.plant.units import display_unit, kindred_units
+from npp_console.plant.units import display_unit, gauge_unit, kindred_units
 from npp_console.runs.proposal import Pairing, Preview, likely_unit
 
 SENSOR, COLUMN, UNIT, FIRST_VALUE, EXPECTED = range(5)
@@ -88,7 +88,8 @@ class MappingTable(QTableWidget):
         if column == COLUMN:
             return [NO_COLUMN, *self._positions]
         unit = self._sensors[row].unit
-        return [unit, *(other.symbol for other in kindred_units(unit))]
+        others = (gauge_unit(unit), *kindred_units(unit))
+        return [unit, *(other.symbol for other in others if other)]
 
     def _follow_edit(self, row: int, column: int) -> None:
         if column != COLUMN or self._preview is None:
