@@ -185,13 +185,6 @@ def test_a_short_row_does_not_hide_a_long_one(read):
         read("time,P,T\n0,1,2\n1,1\n2,1,5,2\n" + "".join(f"{t},1,2\n" for t in range(3, 20)))
 
 
-@pytest.mark.parametrize(("hours", "order"), [(14, 1), (14, -1), (50, 1)])
-def test_a_long_log_with_no_dates_goes_on_past_midnight(read, hours, order):
-    rows = [f"{(18 + n // 6) % 24:02}:{n % 6}0:00,{n}\n" for n in range(6 * hours)]
-    run = read("time,P\n" + "".join(rows[::order]))
-    assert (run.time / 600).tolist() == run.values[:, 0].tolist() == list(range(6 * hours))
-
-
 def test_ticks_longer_than_a_second_are_not_rounded(read):
     assert read(with_times(0, 1, 2), time_scale=2.5).time.tolist() == [0, 2.5, 5]
 

@@ -26,13 +26,14 @@ from npp_console.runs.plausibility import check_plausible
 from npp_console.runs.run import Run
 from npp_console.runs.tables.header import NoRowsError, is_value, split_line
 from npp_console.runs.tables.sources import as_utf8
-from npp_console.runs.tables.stamps import across_days
+from npp_console.runs.tables.stamps import SECONDS_PER_DAY
 from npp_console.runs.tables.text_table import TextTable
 
 _BYTES_PER_POLL = 4 * 1024**2
 _BYTES_COMPARED = 64 * 1024
 # A writer that resumes may repeat its last rows. A clock that goes back further starts a new run.
 _LONGEST_REPEAT_SECONDS = 60.0
+_LONGEST_PAUSE_SECONDS = 3600
 _TIME_DECIMALS = 6
 _LINES_KEPT = 2
 _TIME_OF_DAY = re.compile(r"\d\d?:\d\d:")
@@ -157,7 +158,7 @@ class _GrowingRows:
         time = rows.time
         if self._is_undated and len(time):
             # Beside the file's first lines, a time of day is known only to within whole days.
-            time = across_days(np.append(self._newest, time))[1:]
+            time = _across_days(np.append(self._newest, time))[1:]
             self._newest = float(time[-1])
         self._time = np.concatenate([self._time, time])
         self._values = np.concatenate([self._values, rows.values])
@@ -215,3 +216,11 @@ class _GrowingRows:
         tags = self._folder.plant.tags
         values = Run(time, tuple(self._match.positions), values).columns(tags)
         return Run(time, tags, values, notes=tuple(notes))
+
+
+def _across_days(seconds: Floats) -> Floats:
+    """A jump of about a whole day is no jump. Any other stays, since it may be a restart."""
+    jumps = np.diff(seconds, prepend=seconds[:1])
+    days = np.round(jumps / SECONDS_PER_DAY) * SECONDS_PER_DAY
+    skipped: Floats = np.cumsum(np.where(np.abs(jumps - days) < _LONGEST_PAUSE_SECONDS, days, 0))
+    return np.asarray(seconds - skipped)

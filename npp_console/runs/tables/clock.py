@@ -86,9 +86,13 @@ def find_clock(
 
 
 def read_seconds(
-    clock: Clock, cells: pl.DataFrame, layout: TableLayout, mark: DecimalMark
+    clock: Clock,
+    cells: pl.DataFrame,
+    tags: pl.Series | None,
+    layout: TableLayout,
+    mark: DecimalMark,
 ) -> Floats:
-    """Seconds from any origin; NaN where a row has no time."""
+    """Seconds from any origin; NaN where a row has no time. Only a long table's rows have tags."""
     times, *others = (cells.get_column(str(position)) for position in clock.positions)
     if not all(times.equals(other) for other in others):
         raise LayoutError(
@@ -100,7 +104,7 @@ def read_seconds(
     may_be_stamps = cast.null_count() or ((numbers >= earliest) & (numbers <= latest)).all()
     if may_be_stamps and looks_like_stamps(times):
         dates = None if clock.date is None else cells.get_column(str(clock.date))
-        return parse_stamps(times, dates, layout)
+        return parse_stamps(times, dates, tags, layout)
     plain = mark == "point" and not cast.null_count()
     counts = numbers if plain else parse_numbers(times, mark)
     counts = np.where(np.isfinite(counts), counts, np.nan)

@@ -10,7 +10,6 @@ from npp_console.runs.errors import LayoutError
 SECONDS_PER_DAY = 86_400
 _CELLS_JUDGED = 200
 _MOST_OUT_OF_ORDER = 0.01
-_LONGEST_PAUSE_SECONDS = 3600
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTH_NUMBERS = {name: str(number) for number, name in enumerate(_MONTHS.split(), start=1)}
 _PART = r"[0-9]{1,4}|(?:" + _MONTHS.replace(" ", "|") + ")[a-z]*"
@@ -38,7 +37,9 @@ def looks_like_stamps(cells: pl.Series) -> bool:
     return stamps.str.contains(rf"[0-9]:[0-9]|^\s*{_DATE}").sum() * 2 > len(stamps)
 
 
-def parse_stamps(times: pl.Series, dates: pl.Series | None, layout: TableLayout) -> Floats:
+def parse_stamps(
+    times: pl.Series, dates: pl.Series | None, tags: pl.Series | None, layout: TableLayout
+) -> Floats:
     """Seconds from the earliest stamp; NaN for a cell that is none."""
     times = _spelt_out(times)
     dates = times if dates is None else _spelt_out(dates)
@@ -46,7 +47,7 @@ def parse_stamps(times: pl.Series, dates: pl.Series | None, layout: TableLayout)
     has_dates = date_parts.get_column("a").count() > 0
     seconds = _time_of_day(times, has_dates, layout)
     if not has_dates:
-        return _from_earliest(_past_midnight(seconds))
+        return _from_earliest(_past_midnight(seconds, tags))
     # Excel writes midnight as a bare date.
     seconds = np.where(times.str.contains(f"{_DATE}$").fill_null(False).to_numpy(), 0, seconds)
     orders = [layout.dates] if layout.dates else ["day-first", "month-first"]
@@ -112,15 +113,7 @@ def _days(parts: pl.DataFrame, day_first: bool) -> Floats:
     return parts.select(days).to_series().to_numpy()
 
 
-def across_days(seconds: Floats) -> Floats:
-    """Successive times of day as one clock: a jump of about a whole day is no jump."""
-    jumps = np.diff(seconds, prepend=seconds[:1])
-    days = np.round(jumps / SECONDS_PER_DAY) * SECONDS_PER_DAY
-    skipped: Floats = np.cumsum(np.where(np.abs(jumps - days) < _LONGEST_PAUSE_SECONDS, days, 0))
-    return np.asarray(seconds - skipped)
-
-
-def _past_midnight(seconds: Floats) -> Floats:
+def _past_midnight(seconds: Floats, tags: pl.Series | None) -> Floats:
     """With no dates, times of day that lie over half a day before all others are the next day's.
 
     In a longer run, only the order of the rows shows where midnight is.
@@ -132,11 +125,24 @@ def _past_midnight(seconds: Floats) -> Floats:
         return seconds
     if gaps.max() > SECONDS_PER_DAY / 2:
         return np.where(seconds <= known[gaps.argmax()], seconds + SECONDS_PER_DAY, seconds)
+    starts = [] if tags is None else _starts_of_tags(tags.filter(timed))
+    clocks = [np.unwrap(part, period=SECONDS_PER_DAY) for part in np.split(seconds[timed], starts)]
+    moves = np.concatenate([np.diff(clock) for clock in clocks])
+    if min((moves > 0).sum(), (moves < 0).sum()) > _MOST_OUT_OF_ORDER * len(moves):
+        return seconds
+    # A tag may be first logged on another day than the others.
+    middle = np.median(max(clocks, key=len))
+    for clock in clocks:
+        clock += SECONDS_PER_DAY * np.round((middle - np.median(clock)) / SECONDS_PER_DAY)
     ordered = seconds.copy()
-    ordered[timed] = across_days(seconds[timed])
-    moves = np.diff(ordered[timed])
-    is_in_order = min((moves > 0).mean(), (moves < 0).mean()) < _MOST_OUT_OF_ORDER
-    return ordered if is_in_order else seconds
+    ordered[timed] = np.concatenate(clocks)
+    return ordered
+
+
+def _starts_of_tags(tags: pl.Series) -> list[int]:
+    """The rows at which the clock starts again, if the table lists one tag after another."""
+    starts: list[int] = tags.rle().struct.field("len").cum_sum().to_list()[:-1]
+    return starts if len(starts) < tags.n_unique() else []
 
 
 def _from_earliest(seconds: Floats) -> Floats:

@@ -14,7 +14,7 @@ from npp_console.runs.errors import LayoutError
 from npp_console.runs.run import Run
 from npp_console.runs.tables.clock import find_clock, read_seconds
 from npp_console.runs.tables.header import read_header
-from npp_console.runs.tables.long_format import find_long_columns, pivot
+from npp_console.runs.tables.long_format import LongColumns, find_long_columns, pivot
 from npp_console.runs.tables.numbers import DecimalMark, decimal_mark, parse_numbers
 from npp_console.runs.tables.ordering import in_time_order
 from npp_console.runs.tables.rows import read_rows
@@ -52,7 +52,7 @@ class TextTable:
         """This table, turned on its side first if it has a row for each reading."""
         if (long := self.long_columns) is None or self.time_heading is None:
             return self
-        time, values, words, notes = self._read([long.value], long.described_by)
+        time, values, words, notes = self._read([long.value], long)
         run = pivot(time, values[:, 0], words, long)
         return LoadedTable(replace(run, notes=(*notes, *run.notes)), self.time_heading)
 
@@ -68,10 +68,11 @@ class TextTable:
         return time, values
 
     def _read(
-        self, positions: Sequence[int], as_words: Sequence[int] = ()
+        self, positions: Sequence[int], long: LongColumns | None = None
     ) -> tuple[Floats, Floats, pl.DataFrame, list[str]]:
         """Times, values and cells of the rows that have a time, and notes on what was dropped."""
         rows = read_rows(self._data, self.header)
+        as_words = long.described_by if long else ()
         as_text = (*as_words, *(self.clock.all_positions if self.clock else ()))
         try:
             cells = rows.cells([*positions, *as_text], as_text)
@@ -86,7 +87,8 @@ class TextTable:
         values = self._values(cells, names, mark, notes)
         if self.clock is None:
             return np.arange(len(values), dtype=np.float64), values, cells, notes
-        time = read_seconds(self.clock, cells, self.layout, mark)
+        tags = cells.get_column(str(long.tag)) if long else None
+        time = read_seconds(self.clock, cells, tags, self.layout, mark)
         timed = np.isfinite(time)
         if not timed.all():
             notes += self._account_for_untimed(timed, values, cells)
