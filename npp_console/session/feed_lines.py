@@ -18,6 +18,8 @@ from npp_console.session.summary import call_at
 _STEPS_AT_ONCE = 200
 _BEATS_KEPT = 120
 """On each side of a step that the evidence may rest on."""
+_ABNORMAL_STEPS_KEPT = 7200
+"""A new verdict's evidence is sampled from all the steps since the plant left normal."""
 
 
 class FeedLines:
@@ -93,6 +95,7 @@ class Commentary:
         last_normal = rows[verdicts == self._model.verdicts.index(NORMAL)].max(initial=0)
         last_other = rows[verdicts != verdicts[-1]].max(initial=last_normal)
         needed = (abs(rows - [[last_normal], [last_other], [rows[-1]]]) <= reach).any(axis=0)
+        needed[last_normal : last_normal + _ABNORMAL_STEPS_KEPT] = True
         if np.count_nonzero(~needed) < reach:
             return
         if len(since := rows[~needed & (rows > last_normal)]):

@@ -8,14 +8,20 @@ import numpy as np
 import pytest
 
 from npp_console import open_session
+from npp_console.session import feed_lines
 from npp_console.session.feed_lines import Commentary
 from npp_console.session.steps import Steps
 from npp_console.session.summary import call_at
 
 
-def test_old_steps_are_dropped_and_the_evidence_stays_the_same(nppad, tmp_path):
+@pytest.mark.parametrize(("silence", "kept"), [(0, 0), (600, 700)])
+def test_old_steps_are_dropped_and_the_evidence_stays_the_same(
+    nppad, tmp_path, monkeypatch, silence, kept
+):
+    monkeypatch.setattr(feed_lines, "_ABNORMAL_STEPS_KEPT", kept)
     header, *rows = (nppad / "SGBTR" / "100.csv").read_text().splitlines()
     rows = [row.partition(",")[2] for row in [rows[0]] * 400 + rows + [rows[-1]] * 200]
+    rows[400:400] = ["," * rows[0].count(",")] * silence
     lines = [header, *(f"{10 * step},{row}" for step, row in enumerate(rows))]
     (tmp_path / "long.csv").write_text("\n".join(lines) + "\n")
     session = open_session(tmp_path / "long.csv")
