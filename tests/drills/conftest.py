@@ -1,6 +1,7 @@
 import pytest
 
 from npp_console.drills.attempt import assign
+from tests.drills.texts import ISOLATE_LETDOWN
 
 QUICK_DRILL = """
 title = "Quick"
@@ -13,24 +14,18 @@ noise = 0.001
 malfunction = [{ event = "sgtr", location = "B", at = 5 }]
 sensor_fault = [{ tag = "PZR_L_3", kind = "failed_high", at = 8 }]
 
+[[forbidden]]
+name = "Stopping a pump"
+when = "`rcp_a stop`"
+
 [answer]
 event = "sgtr"
 location = "B"
 procedures = ["AOP-1"]
 sensors = ["PZR_L_3"]
 within = 20
-action = [{ control = "letdown", value = "shut", at = 12 }]
-
-[[task]]
-name = "Isolate letdown"
-cue = "TUBE_LEAK_B > 1"
-done = "`letdown shut`"
-within = 20
-
-[[forbidden]]
-name = "Stopping a pump"
-when = "`rcp_a stop`"
 """
+QUICK_DRILL += ISOLATE_LETDOWN
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from npp_console.ui.training.menu import TrainingMenu
+from tests.drills.texts import ISOLATE_LETDOWN
 
 LEFT = Qt.MouseButton.LeftButton
 SHORT_DRILL = """
@@ -29,14 +30,8 @@ sensor_fault = [{ tag = "PZR_L_3", kind = "failed_high", at = 4 }]
 event = "sgtr"
 location = "B"
 within = 20
-action = [{ control = "letdown", value = "shut", at = 12 }]
-
-[[task]]
-name = "Isolate letdown"
-cue = "TUBE_LEAK_B > 1"
-done = "`letdown shut`"
-within = 20
 """
+SHORT_DRILL += ISOLATE_LETDOWN
 
 
 class User:
