@@ -106,10 +106,10 @@ class Records:
         record = self._record(path) if path.exists() else None
         return (record and record.attempt) or attempt
 
-    def read_ahead(self, with_attempts: bool) -> Iterator[object]:
+    def read_ahead(self, with_attempts: bool) -> Iterator[Attempt | None]:
         """Read one record with each step, so that a window can spread the work over time."""
         for record in map(self._record, self._paths()):
-            yield record and with_attempts and record.attempt
+            yield record.attempt if record and with_attempts else None
 
     def attempts(self, trainee: str | None = None) -> list[Attempt]:
         """The finished ones, newest first."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from npp_console.guidance.results import AS_READ, TRUSTING, GuidanceResults, Outcome, standing
-from npp_console.plant.arrays import Bools
+from npp_console.plant.arrays import Bools, true_cells
 from npp_console.plant.units import UnitSystem
 
 if TYPE_CHECKING:
@@ -31,10 +31,8 @@ def _changes(states: Bools, since: int) -> Iterator[tuple[int, int, bool]]:
     """Step, column and new state. `states` begins one step before `since`, unless that is 0."""
     if since == 0:
         states = np.concatenate((np.zeros_like(states[:1]), states))
-    # Far quicker than `nonzero` in two dimensions.
-    rows, columns = np.divmod(np.flatnonzero(states[1:] != states[:-1]), max(states.shape[1], 1))
-    for row, column in zip(rows, columns, strict=True):
-        yield since + int(row), int(column), bool(states[row + 1, column])
+    for row, column in true_cells(states[1:] != states[:-1]):
+        yield since + row, column, bool(states[row + 1, column])
 
 
 def log_entries(

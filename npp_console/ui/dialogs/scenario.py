@@ -45,7 +45,7 @@ _KIND_OF = {fields.edits: kind for kind, fields in _KINDS.items()}
 _NOISES = (("None", 0.0), ("1 %", 0.01), ("3 %", 0.03), ("5 %", 0.05), ("Plant-like", "plant-like"))
 _USUAL_START = 120
 _LARGEST_SEED = 999_999
-_MINUTE_DECIMALS = 4
+_MINUTE_DECIMALS, _SECOND_DECIMALS = 4, 2
 _MILLISECONDS_TO_LAY_OUT = 30
 
 
@@ -126,7 +126,7 @@ class ScenarioDialog(FormDialog):
 
     def scenario(self) -> Scenario | None:
         """None if something is amiss, which the dialog then says."""
-        duration = round(60 * self.minutes.value(), _MINUTE_DECIMALS - 2)
+        duration = round(60 * self.minutes.value(), _SECOND_DECIMALS)
         try:
             commands = [happening.command(duration) for happening in self.happenings]
         except InputError as error:

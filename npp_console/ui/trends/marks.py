@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 import numpy as np
 
-from npp_console.plant.arrays import Bools
+from npp_console.plant.arrays import Bools, true_cells
 from npp_console.plant.definition import DIAGNOSING, NORMAL
 from npp_console.session.commands import Bookmark
 from npp_console.session.history import History
@@ -48,24 +48,20 @@ class Marks:
         time, marks = history.time[steps][1:], []
         if guidance := history.guidance:
             for label, state in ("Trip", guidance.tripped), ("Injection", guidance.injection):
-                marks += [
-                    Mark(float(time[index]), label, theme.danger) for index in _rises(state[steps])
-                ]
+                rises = np.flatnonzero(_rises(state[steps]))
+                marks += [Mark(float(time[index]), label, theme.danger) for index in rises]
         if self._view.advised and (results := history.results) and (model := history.model):
             verdicts = results.diagnosis[steps]
             for index in np.flatnonzero(np.diff(verdicts)).tolist():
                 if (verdict := model.verdicts[verdicts[index + 1]]) not in (NORMAL, DIAGNOSING):
                     name = event_name(self._view.plant, verdict)
                     marks.append(Mark(float(time[index]), name, theme.warning))
-            for place in _rises(results.flagged[steps]):
-                index, column = divmod(place, len(model.tags))
+            for index, column in true_cells(_rises(results.flagged[steps])):
                 marks.append(
                     Mark(float(time[index]), f"{model.tags[column]} flagged", theme.suspect)
                 )
         return marks
 
 
-def _rises(state: Bools) -> list[int]:
-    """Places in the flattened table, which are ten times quicker to find than rows and columns."""
-    places: list[int] = np.flatnonzero(state[1:] > state[:-1]).tolist()
-    return places
+def _rises(state: Bools) -> Bools:
+    return state[1:] & ~state[:-1]
