@@ -1,6 +1,5 @@
 """From readings and their health to probabilities: repair, filter, PCA, GRU and softmax."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +11,6 @@ from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.network import softmax
 from npp_console.plant.arrays import Floats
 
-_EXPLAINED_AWAY = 0.85
-"""Repair hides a failed sensor from the classifier, but not what a misled controller then does.
-
-So this share of a mimicked event's probability goes to normal: too little to overturn a verdict.
-"""
-
 
 class ClassifierState(NamedTuple):
     features: FeatureState
@@ -25,8 +18,7 @@ class ClassifierState(NamedTuple):
     hidden: Floats
 
 
-@dataclass(frozen=True)
-class Classification:
+class Classification(NamedTuple):
     """Time × ... × runs."""
 
     features: Floats
@@ -57,10 +49,6 @@ class ClassifierStage:
             features, kept = fade(decay.feature_rates, decay.memory_rates, held, gaps, np.exp)
         logits, hidden = model.classifier(model.projection(features), state.hidden, kept)
         count = len(model.classes)
-        classes, places = softmax(logits[:, :count], axis=1), softmax(logits[:, count:], axis=1)
-        for sensor, event in model.design.mimicry:
-            explained = classes[:, event] * _EXPLAINED_AWAY * (health.consistency[:, sensor] < 0.5)
-            classes[:, event] -= explained
-            classes[:, 0] += explained
+        classes, places = softmax(logits[:, :count]), softmax(logits[:, count:])
         following = ClassifierState(feature_state, decay_state, hidden)
         return Classification(features, classes, places), following

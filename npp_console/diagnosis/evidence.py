@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from npp_console.diagnosis.features import CONTEXT_FEATURES, SENSOR_FEATURES
+from npp_console.diagnosis.features import SENSOR_FEATURES
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.phrases import describe
 from npp_console.diagnosis.results import Results
@@ -59,7 +59,7 @@ def explain(model: Model, results: Results, step: int, system: UnitSystem = "SI"
     if results.probability[rows[0], 0] < _CALM:
         # The run began inside the event, so it has no baseline of its own.
         departure = np.maximum(departure, np.abs(features[-1, :count]))
-        features[:_BEATS_BEFORE, :-CONTEXT_FEATURES] = 0
+        features[:_BEATS_BEFORE, : SENSOR_FEATURES * count] = 0
     departure[results.flagged[step] | results.missing[step]] = 0
     groups = _candidates(model, departure)
     if not groups:

@@ -10,14 +10,20 @@ import numpy as np
 from npp_console.diagnosis.filters import smooth
 from npp_console.diagnosis.health import BASELINE_SECONDS, MISFIT_RANKS, Health
 from npp_console.diagnosis.model import Design, Scales
-from npp_console.diagnosis.running import fading_sum, signed_log
+from npp_console.diagnosis.running import HALF, ONE, constant, fading_sum, side_by_side, signed_log
 from npp_console.plant.arrays import Floats
 
 SENSOR_FEATURES = 3
 """Distance from normal, and departure from the run's own baseline now and over recent beats."""
-CONTEXT_FEATURES = 2 * len(MISFIT_RANKS) + 3
-"""These describe the plant as a whole, and pass by PCA."""
 _RECENT_BEATS = 6
+_LEAST_WEIGHT = constant(1e-3)
+_RECENT_GAIN = constant(3)
+"""A mean over recent beats is this much less noisy than one reading."""
+
+
+def context_features(design: Design) -> int:
+    """These follow the sensors' features. They describe the plant as a whole, and pass by PCA."""
+    return 2 * len(MISFIT_RANKS) + 3 + len(design.steering)
 
 
 class FeatureState(NamedTuple):
@@ -28,13 +34,16 @@ class FeatureState(NamedTuple):
 
 class FeatureStage:
     def __init__(self, design: Design, scales: Scales) -> None:
-        self._scales, self._repairs = scales, design.repair == "estimate"
+        self._normal, self._normal_spread = scales.normal[None], scales.normal_spread[None]
+        self._repairs = design.repair == "estimate"
+        self._steering = np.array(design.steering, dtype=int)
         self._weights = design.filter.weights(design.beat)
         slow, fast = np.exp(-design.beat / BASELINE_SECONDS), np.exp(-1 / _RECENT_BEATS)
-        self._keep = np.array([slow, slow, fast, fast], dtype=np.float32)[:, None, None]
+        keep = np.array([slow, slow, fast, fast], dtype=np.float32)
+        self._keep = keep[:, None, None].repeat(len(design.sensors), axis=1)
 
     def start(self, runs: int) -> FeatureState:
-        count = len(self._scales.normal)
+        count = self._normal.shape[1]
         return FeatureState(
             window=np.full((len(self._weights) - 1, count, runs), np.nan, dtype=np.float32),
             sums=np.zeros((4, count, runs), dtype=np.float32),
@@ -43,25 +52,30 @@ class FeatureStage:
     def advance(
         self, health: Health, trust: Floats, state: FeatureState
     ) -> tuple[Floats, FeatureState]:
-        scales = self._scales
-        doubt = 1 - trust
-        repaired = health.reading + self._repairs * doubt * (health.estimate - health.reading)
+        doubt, repaired = ONE - trust, health.reading
+        if self._repairs:
+            repaired = repaired + doubt * (health.estimate - repaired)
         filtered, window = smooth(self._weights, repaired, state.window)
 
-        weight = trust * trust + 1e-3
+        weight = trust * trust + _LEAST_WEIGHT
         weighted = weight * repaired
-        terms = np.stack([weight, weighted, weight, weighted], axis=1)
-        sums = fading_sum(terms, self._keep, state.sums)
+        sums = fading_sum(side_by_side(weight, weighted, weight, weighted), self._keep, state.sums)
         baseline = sums[:, 1] / sums[:, 0]
         # An estimate is coarser than a reading, so its movements must count for less.
         noise = health.noise + doubt * health.spread
+        departures = [
+            (filtered - self._normal) / self._normal_spread,
+            (filtered - baseline) / noise,
+            _RECENT_GAIN * (sums[:, 3] / sums[:, 2] - baseline) / noise,
+        ]
+        missing = health.missing.astype(np.float32)
+        tallied = side_by_side(doubt - missing, missing)
         features = [
-            0.5 * signed_log((filtered - scales.normal) / scales.normal_spread),
-            0.5 * signed_log((filtered - baseline) / noise),
-            0.5 * signed_log(3 * (sums[:, 3] / sums[:, 2] - baseline) / noise),
+            HALF * signed_log(np.concatenate(departures, axis=1)),
             health.misfit,
-            np.log(1 + (doubt * ~health.missing).sum(axis=1, keepdims=True)),
-            np.log(1 + health.missing.sum(axis=1, keepdims=True, dtype=np.float32)),
-            np.log(health.noise / scales.noise_floor).mean(axis=1, keepdims=True),
+            np.log(ONE + np.add.reduce(tallied, axis=2)),
+            health.background,
+            # Repair hides a failed sensor, but not what a controller that it misleads then does.
+            health.surprise.take(self._steering, axis=1),
         ]
         return np.concatenate(features, axis=1), FeatureState(window, sums[-1])

@@ -35,9 +35,9 @@ class Filter(Schema):
 
 def smooth(weights: Floats, values: Floats, earlier: Floats) -> tuple[Floats, Floats]:
     """Filter along the first axis. `earlier` holds the samples before; NaN at a run's start."""
-    window = np.concatenate([np.where(np.isnan(earlier), values[:1], earlier), values])
-    steps = len(values)
-    smoothed = weights[0] * window[:steps]
+    window, steps = np.concatenate([earlier, values]), len(values)
+    np.copyto(window[:-steps], values[:1], where=np.isnan(earlier))
+    smoothed = weights[0, ...] * window[:steps]
     for lag in range(1, len(weights)):
-        smoothed += weights[lag] * window[lag : lag + steps]
+        smoothed += weights[lag, ...] * window[lag : lag + steps]
     return smoothed, window[steps:]

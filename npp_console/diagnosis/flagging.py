@@ -6,24 +6,26 @@ import numpy as np
 
 from npp_console.diagnosis.health import Health
 from npp_console.diagnosis.model import Design
-from npp_console.diagnosis.running import streaks
+from npp_console.diagnosis.running import HALF, ONE, constant, side_by_side, streaks
+from npp_console.diagnosis.verdict import CAUTION
 from npp_console.plant.arrays import Bools, Floats, Ints
 
-RAISE_BELOW = 0.06
-RAISE_LATE_BELOW = 0.015
+RAISE_BELOW = constant(0.06)
+RAISE_LATE_BELOW = constant(0.015)
 LATE_SECONDS = 1000.0
 """This far into an event, runs of like size have parted ways and estimates deserve less faith."""
 RAISE_SECONDS = 20.0
 RAISE_BEATS = 3
-CLEAR_ABOVE = 0.7
+CLEAR_ABOVE = constant(0.7)
 CLEAR_SECONDS = 60.0
 MOST_SUSPECTS = 4
 """More sensors than this disagreeing at once means that the plant has changed, not the sensors."""
-_UNKNOWN_ALLOWANCE = 1.4
-"""Blame fades once the probability of unknown passes 1 − 1 / this."""
+_ADDED_CAUTION = constant(CAUTION - 1)
+_UNKNOWN_ALLOWANCE = constant(1.4)
+"""Blame fades once the probability of unknown, taken with caution, passes 1 − 1 / this."""
 _FEWEST_TO_VOTE = 3
 _AT_LIMIT = 0.001
-_OUTVOTED = 0.05
+_OUTVOTED = constant(0.05)
 """A channel this far from the median of its redundant channels, in span, is wrong in any event."""
 
 
@@ -41,9 +43,9 @@ class FlagStage:
         self._voted = (sizes[groups] >= _FEWEST_TO_VOTE)[:, None]
         self._channels = np.flatnonzero(self._voted)
         self._same_quantity = groups[self._channels, None] == groups[self._channels]
-        self._late_beats = LATE_SECONDS / design.beat
+        self._late_beats = np.array(int(LATE_SECONDS / design.beat))
         holds = np.array([RAISE_SECONDS, CLEAR_SECONDS]) / design.beat
-        self._holds = np.maximum(holds, RAISE_BEATS)[:, None, None]
+        self._holds = np.ceil(np.maximum(holds, RAISE_BEATS)).astype(int)[:, None, None]
 
     def start(self, runs: int) -> FlagState:
         shape = (len(self._voted), runs)
@@ -58,21 +60,24 @@ class FlagStage:
         Estimates hold only for what the model was taught, so a sensor is blamed only as far as
         the plant is understood.
         """
-        suspects = ((health.consistency < 0.5) & ~health.missing).sum(axis=1)
-        taught = np.minimum(_UNKNOWN_ALLOWANCE * (1 - classes[:, -1]), 1)
-        understood = taught * (suspects <= MOST_SUSPECTS)
-        outvoted = self._voted & (np.abs(health.reading - health.peer) > _OUTVOTED)
-        blame = np.maximum(understood[:, None], outvoted | health.missing, dtype=np.float32)
-        consistency = 1 - (1 - health.consistency) * blame
-        abnormal = streaks(classes[:, 0] < 0.5, state.abnormal)
+        suspects = np.add.reduce((health.consistency < HALF) & ~health.missing, axis=1)
+        unknown = classes[:, -1]
+        taught = (ONE - unknown) / (ONE + _ADDED_CAUTION * unknown)
+        understood = np.minimum(_UNKNOWN_ALLOWANCE * taught, ONE)
+        understood[suspects > MOST_SUSPECTS] = 0
+        plain = health.missing
+        if len(self._channels):
+            plain = plain | (self._voted & (np.abs(health.reading - health.peer) > _OUTVOTED))
+        consistency = ONE - (ONE - health.consistency) * np.where(plain, ONE, understood[:, None])
+        abnormal = streaks(classes[:, 0] < HALF, state.abnormal)
         level = np.where(abnormal > self._late_beats, RAISE_LATE_BELOW, RAISE_BELOW)[:, None]
-        evidence = np.stack([consistency < level, consistency > CLEAR_ABOVE], axis=1)
+        evidence = side_by_side(consistency < level, consistency > CLEAR_ABOVE)
         lengths = streaks(evidence & ~blind[:, None, None], state.streaks)
         held = lengths >= self._holds
-        flags, flagged = np.empty_like(outvoted), state.flagged
+        flags, flagged = np.empty_like(health.missing), state.flagged
         for step in range(len(flags)):
             raised = held[step, 0]
-            if raised[self._channels].any():
+            if np.count_nonzero(raised & self._voted):
                 raised[self._channels] &= self._has_majority(health, step, flagged)
             flagged = flags[step] = raised | (flagged & ~held[step, 1])
         return consistency, flags, FlagState(flagged, lengths[-1], abnormal[-1])

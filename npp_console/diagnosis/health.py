@@ -4,14 +4,23 @@ Arrays are time × sensors × runs, in shares of span.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from npp_console.diagnosis.model import Design, Scales
 from npp_console.diagnosis.network import Recurrent, sigmoid
-from npp_console.diagnosis.running import fading_sum, median_of_three, signed_log, with_previous
+from npp_console.diagnosis.running import (
+    HALF,
+    ONE,
+    ZERO,
+    constant,
+    fading_sum,
+    median_of_three,
+    side_by_side,
+    signed_log,
+    within_span,
+)
 from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.definition import Sensor
 
@@ -26,20 +35,22 @@ MONITOR_OUTPUTS = 2
 MISFIT_RANKS = (1, 2, 3, 4, 6)
 """Which of the worst residuals describe the plant's fit. Failures explain three at most."""
 SMALLEST_SPREAD = 0.003
-_SMALL_SHARE = 0.01
+_SMALLEST_SPREAD, _SMALL_SHARE = constant(SMALLEST_SPREAD), constant(0.01)
+_TINY, _AT_LIMIT = constant(1e-6), constant(0.4999)
+_OFFSET_GAIN, _RESIDUAL_GAIN = constant(4), constant(5)
 
 
 class HealthState(NamedTuple):
     recent: Floats
-    """The last two readings and the last estimate."""
+    """The last two readings."""
+    estimate: Floats
     sums: Floats
     """Fading sums of the count, the level and the log of the roughness of the readings."""
     estimator: Floats
     monitor: Floats
 
 
-@dataclass(frozen=True)
-class Health:
+class Health(NamedTuple):
     reading: Floats
     """The reading, or the estimate where there is none."""
     missing: Bools
@@ -47,18 +58,22 @@ class Health:
     spread: Floats
     """The error to expect of the estimate."""
     noise: Floats
+    background: Floats
+    """How rough all the readings are: the mean log of their noise."""
     consistency: Floats
     trust: Floats
     """The probability that this one sample is right. Unlike consistency, it dips for an outlier."""
+    surprise: Floats
+    """The residual in expected errors, compressed."""
     misfit: Floats
     """The worst residuals by `MISFIT_RANKS`: first in expected errors, then in shares of span."""
     peer: Floats
-    has_peer: Bools
+    has_peer: Floats
 
 
 def read_estimator(outputs: Any, normal: Any, peer: Any, has_peer: Any) -> tuple[Any, Any, Any]:
     """Return estimates, the logs of their spreads, and hints, in numpy or torch alike."""
-    count = len(normal)
+    count = peer.shape[1]
     parts = outputs[:, : ESTIMATOR_OUTPUTS * count].reshape(
         len(outputs), ESTIMATOR_OUTPUTS, count, -1
     )
@@ -87,10 +102,13 @@ class HealthStage:
     def __init__(
         self, design: Design, scales: Scales, estimator: Recurrent, monitor: Recurrent
     ) -> None:
-        self._scales, self._estimator, self._monitor = scales, estimator, monitor
-        self._keep = float(np.exp(-design.beat / BASELINE_SECONDS))
-        self._peers, has_peers = peers_of(design.sensors)
-        self._has_peers = has_peers[:, None]
+        self._estimator, self._monitor = estimator, monitor
+        # With a time axis, one sample of one run needs no broadcasting.
+        self._normal, self._noise_floor = scales.normal[None], scales.noise_floor[None]
+        self._normal_spread = scales.normal_spread[None]
+        self._keep = constant(np.exp(-design.beat / BASELINE_SECONDS))
+        peers, has_peers = peers_of(design.sensors)
+        self._peers, self._has_peers = peers.T.copy(), has_peers[None, :, None]
         self._kind = np.array(
             [[-1 if sensor.states else sensor.scale == "log"] for sensor in design.sensors],
             dtype=np.float32,
@@ -100,94 +118,94 @@ class HealthStage:
     def start(self, runs: int) -> HealthState:
         count = len(self._kind)
         return HealthState(
-            recent=np.full((3, count, runs), np.nan, dtype=np.float32),
+            recent=np.full((2, count, runs), np.nan, dtype=np.float32),
+            estimate=self._normal.repeat(runs, axis=2),
             sums=np.zeros((3, count, runs), dtype=np.float32),
             estimator=np.zeros((self._estimator.width, runs), dtype=np.float32),
             monitor=np.zeros((self._monitor.width, count, runs), dtype=np.float32),
         )
 
     def advance(self, shares: Floats, state: HealthState) -> tuple[Health, HealthState]:
-        scales = self._scales
+        normal, floor = self._normal, self._noise_floor
         steps, count, runs = shares.shape
         missing = np.isnan(shares)
-        present = ~missing
-        level = np.where(missing, scales.normal, shares)
-        previous = with_previous(shares, state.recent[0])
-        change = np.where(missing, 0, shares - previous)
+        present = (~missing).astype(np.float32)
+        level = np.where(missing, normal, shares)
+        window = np.concatenate([state.recent, shares])
+        previous = window[1:-1]
+        jump = signed_log((shares - previous) / floor)
+        jump[np.isnan(jump)] = ZERO
 
         # The baseline follows a median, so that an outlier does not shift it for minutes.
-        despiked = median_of_three(shares, previous, with_previous(previous, state.recent[1]))
-        terms = np.empty((steps, 3, count, runs), dtype=np.float32)
-        terms[:, 0] = present
-        terms[:, 1] = np.where(missing, 0, despiked)
-        terms[:, 2] = np.log(1 + np.abs(change) / scales.noise_floor)
-        sums = fading_sum(terms, self._keep, state.sums)
-        weight = sums[:, 0] + 1e-6
+        despiked = median_of_three(level, previous, window[:-2]) * present
+        sums = fading_sum(side_by_side(present, despiked, np.abs(jump)), self._keep, state.sums)
+        weight = sums[:, 0] + _TINY
         roughness = sums[:, 2] / weight
-        noise = scales.noise_floor * np.exp(roughness)
-        departure = signed_log((level - sums[:, 1] / weight) / noise) * present
-        background = roughness.mean(axis=1, keepdims=True)
+        noise = floor * np.exp(roughness)
+        departure = HALF * signed_log((level - sums[:, 1] / weight) / noise) * present
+        background = np.add.reduce(roughness, axis=1, keepdims=True) / count
 
-        offset = level - scales.normal
-        features = [
-            4 * offset,
-            0.5 * signed_log(offset / scales.normal_spread),
-            0.5 * departure,
-            missing,
-            background,
-        ]
+        offset = level - normal
+        unusual = HALF * signed_log(offset / self._normal_spread)
+        features = [_OFFSET_GAIN * offset, unusual, departure, ONE - present, background]
         outputs, estimator = self._estimator(np.concatenate(features, axis=1), state.estimator)
-        peer = median_of_three(*(shares[:, self._peers[:, place]] for place in range(3)))
+        others = shares.take(self._peers, axis=1)
+        peer = median_of_three(others[:, 0], others[:, 1], others[:, 2])
+        alone = np.isnan(peer)
+        np.copyto(peer, level, where=alone)
         # One twin is no second opinion: it may be the one that failed.
-        has_peer = self._has_peers & ~np.isnan(peer)
-        peer = np.where(np.isnan(peer), level, peer)
-        estimate, log_spread, hints = read_estimator(outputs, scales.normal, peer, has_peer)
-        estimate = estimate.clip(0, 1)
-        spread = np.exp(np.minimum(log_spread, 0)) + SMALLEST_SPREAD
+        has_peer = (self._has_peers & ~alone).astype(np.float32)
+        estimate, log_spread, hints = read_estimator(outputs, normal, peer, has_peer)
+        estimate = within_span(estimate)
+        spread = np.exp(np.minimum(log_spread, ZERO)) + _SMALLEST_SPREAD
 
         reading = np.where(missing, estimate, shares)
         residual = reading - estimate
+        estimates = np.concatenate([state.estimate, estimate])
+        inputs = np.empty((steps, MONITOR_FEATURES, count, runs), dtype=np.float32)
         surprise = signed_log(residual / (spread + noise))
-        distance = 0.5 * signed_log(residual / _SMALL_SHARE)
-        ranked = np.sort(np.abs(np.stack([surprise, distance], axis=1)), axis=2)
-        misfit = ranked[:, :, self._ranks].reshape(steps, -1, runs)
+        distance = HALF * signed_log(residual / _SMALL_SHARE)
+        ranked = np.abs(side_by_side(surprise, distance))
+        ranked.sort(axis=2)
+        misfit = ranked.take(self._ranks, axis=2).reshape(steps, -1, runs)
         columns = (
             surprise,
             distance,
-            0.5 * np.log(spread / _SMALL_SHARE),
-            5 * residual,
-            0.5 * departure,
-            0.5 * signed_log(change / scales.noise_floor),
-            signed_log((estimate - with_previous(estimate, state.recent[2])) / _SMALL_SHARE),
-            0.5 * signed_log((level - peer) / _SMALL_SHARE),
-            change == 0,
-            np.abs(level - 0.5) > 0.4999,
+            HALF * np.log(spread / _SMALL_SHARE),
+            _RESIDUAL_GAIN * residual,
+            departure,
+            HALF * jump,
+            signed_log((estimate - estimates[:-1]) / _SMALL_SHARE),
+            HALF * signed_log((level - peer) / _SMALL_SHARE),
+            jump == ZERO,
+            np.abs(level - HALF) > _AT_LIMIT,
             missing,
-            0.5 * np.log(noise / _SMALL_SHARE),
+            HALF * np.log(noise / _SMALL_SHARE),
             self._kind,
             background,
             misfit[:, 3:4],
             misfit[:, -1:],
         )
-        inputs = np.empty((steps, MONITOR_FEATURES, count, runs), dtype=np.float32)
         inputs[:, :HINTS] = hints
         for place, column in enumerate(columns, start=HINTS):
             inputs[:, place] = column
         logits, monitor = self._monitor(
             inputs.reshape(steps, MONITOR_FEATURES, -1), state.monitor.reshape(-1, count * runs)
         )
-        sound = sigmoid(-logits).reshape(steps, MONITOR_OUTPUTS, count, runs) * present[:, None]
+        sound = sigmoid(-logits).reshape(steps, MONITOR_OUTPUTS, count, runs)
         health = Health(
-            reading,
-            missing,
-            estimate,
-            spread,
-            noise,
-            sound[:, 0],
-            sound[:, 1],
-            misfit,
-            peer,
-            has_peer,
+            reading=reading,
+            missing=missing,
+            estimate=estimate,
+            spread=spread,
+            noise=noise,
+            background=background,
+            consistency=sound[:, 0] * present,
+            trust=sound[:, 1] * present,
+            surprise=surprise,
+            misfit=misfit,
+            peer=peer,
+            has_peer=has_peer,
         )
-        recent = np.stack([shares[-1], previous[-1], estimate[-1]])
-        return health, HealthState(recent, sums[-1], estimator, monitor.reshape(-1, count, runs))
+        following = (window[-2:], estimate[-1:], sums[-1], estimator)
+        return health, HealthState(*following, monitor.reshape(-1, count, runs))

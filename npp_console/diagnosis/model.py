@@ -41,14 +41,8 @@ class Design(Schema):
         return (NORMAL, *self.events, UNKNOWN)
 
     @cached_property
-    def mimicry(self) -> tuple[tuple[int, int], ...]:
-        """Pairs of a sensor and a class that its failure can pass for."""
-        return tuple(
-            (column, self.classes.index(event))
-            for column, sensor in enumerate(self.sensors)
-            for event in sensor.mimics
-            if event in self.events
-        )
+    def steering(self) -> tuple[int, ...]:
+        return tuple(column for column, sensor in enumerate(self.sensors) if sensor.steers)
 
     @cached_property
     def locations(self) -> tuple[str, ...]:
@@ -80,7 +74,7 @@ class Projection:
     mean: Floats
 
     def __call__(self, features: Floats) -> Floats:
-        projected: Floats = self.components @ (features - self.mean)
+        projected: Floats = self.components @ (features - self.mean[None])
         return projected
 
 

@@ -10,9 +10,8 @@ from typing import Protocol
 
 import numpy as np
 
+from npp_console.diagnosis.running import HALF, ONE, ZERO
 from npp_console.plant.arrays import Floats
-
-_ZERO, _HALF, _ONE = np.array([0, 0.5, 1], dtype=np.float32)
 
 
 class Recurrent(Protocol):
@@ -50,33 +49,30 @@ class Network:
         width, (gating, recalling, proposing, heading) = self.width, self._folded
         outputs = np.empty((steps, len(self.output), lanes), dtype=np.float32)
         # A row of ones between the two parts carries the biases of whatever reads either.
-        joined = np.ones((width + 1 + len(self.entry), lanes), dtype=np.float32)
-        joined[:width] = hidden
+        joined = np.empty((width + 1 + len(self.entry), lanes), dtype=np.float32)
+        joined[:width], joined[width] = hidden, ONE
         hidden, entered = joined[:width], joined[width + 1 :]
-        gates = np.empty((2 * width, lanes), dtype=np.float32)
-        candidate, recalled = np.empty_like(gates).reshape(2, width, lanes)
-        headed = np.empty((len(self.head), lanes), dtype=np.float32)
         for step in range(steps):
             if kept is not None:
                 hidden *= kept[step]
             np.matmul(self.entry, inputs[step], out=entered)
             entered += self.entry_bias
-            np.maximum(entered, _ZERO, out=entered)
+            np.maximum(entered, ZERO, out=entered)
             # Twice the reset and update gates, since 2 sigmoid(x) = 1 + tanh(x / 2).
-            np.tanh(np.matmul(gating, joined, out=gates), out=gates)
-            gates += _ONE
-            np.matmul(recalling, joined[: width + 1], out=recalled)
-            recalled *= gates[:width]
-            np.matmul(proposing, joined[width:], out=candidate)
-            candidate += recalled
+            gates = gating @ joined
+            np.tanh(gates, out=gates)
+            gates += ONE
+            candidate = recalling @ joined[: width + 1]
+            candidate *= gates[:width]
+            candidate += proposing @ joined[width:]
             np.tanh(candidate, out=candidate)
             hidden -= candidate
             hidden *= gates[width:]
-            hidden *= _HALF
+            hidden *= HALF
             hidden += candidate
-            np.maximum(np.matmul(heading, joined, out=headed), _ZERO, out=headed)
-            np.matmul(self.output, headed, out=outputs[step])
-        outputs += self.output_bias
+            headed = heading @ joined
+            np.matmul(self.output, np.maximum(headed, ZERO, out=headed), out=outputs[step])
+        outputs += self.output_bias[None]
         return outputs, hidden
 
     @cached_property
@@ -93,14 +89,12 @@ class Network:
 
 def sigmoid(values: Floats) -> Floats:
     # Through tanh, which cannot overflow.
-    result: Floats = values * 0.5
-    np.tanh(result, out=result)
-    result *= 0.5
-    result += 0.5
+    result: Floats = np.tanh(values * HALF) * HALF + HALF
     return result
 
 
-def softmax(logits: Floats, axis: int) -> Floats:
-    weights: Floats = np.exp(logits - logits.max(axis=axis, keepdims=True))
-    weights /= weights.sum(axis=axis, keepdims=True)
+def softmax(logits: Floats) -> Floats:
+    """Along the second axis."""
+    weights: Floats = np.exp(logits - np.maximum.reduce(logits, axis=1, keepdims=True))
+    weights /= np.add.reduce(weights, axis=1, keepdims=True)
     return weights

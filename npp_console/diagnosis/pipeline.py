@@ -1,6 +1,6 @@
 """The one pipeline: a block of readings and a state in, results and the next state out."""
 
-from dataclasses import dataclass, fields, replace
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from npp_console.diagnosis.health import HealthStage, HealthState
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.pooling import none_waiting, pool
 from npp_console.diagnosis.results import Results
+from npp_console.diagnosis.running import within_span
 from npp_console.diagnosis.verdict import VerdictStage, VerdictState
 from npp_console.plant.arrays import Floats, Ints
 from npp_console.plant.spans import Spans
@@ -23,6 +24,7 @@ _FOREIGN_SHARE = 0.06
 _FEWEST_FOREIGN = 5
 # Long blocks are cut so that the working arrays stay in the processor's cache.
 _VALUES_PER_PIECE = 60_000
+_RUNS_FIRST = (2, 0, 1)
 
 
 class BeatState(NamedTuple):
@@ -32,8 +34,7 @@ class BeatState(NamedTuple):
     flags: FlagState
 
 
-@dataclass(frozen=True)
-class State:
+class State(NamedTuple):
     """Never changed in place, so any state can serve as a checkpoint."""
 
     beats: BeatState
@@ -56,6 +57,11 @@ class Pipeline:
         self._flags = FlagStage(design)
         self._weights = design.filter.weights(design.step)
         self._indications = np.flatnonzero(self._spans.is_state)
+        self._lowest_seen = model.scales.lowest[None] - _FOREIGN_MARGIN
+        self._highest_seen = model.scales.highest[None] + _FOREIGN_MARGIN
+        count = len(design.sensors)
+        self._most_lost = np.array(int(MOST_LOST * count))
+        self._fewest_foreign = np.array(max(_FEWEST_FOREIGN, math.ceil(_FOREIGN_SHARE * count)))
 
     def start(self, runs: int = 1) -> State:
         shape = (len(self.model.sensors), runs)
@@ -80,8 +86,8 @@ class Pipeline:
         `overrules`, runs × inputs, is +1 where the user calls a sensor failed and -1 for sound.
         """
         runs, steps, count = readings.shape
-        if overrules is None:
-            overrules = np.zeros((runs, count), dtype=np.int8)
+        if overrules is not None and not np.count_nonzero(overrules):
+            overrules = None
         length = max(1, _VALUES_PER_PIECE // (runs * count)) * self.model.design.stride
         pieces = []
         for first in range(0, steps, length):
@@ -92,80 +98,88 @@ class Pipeline:
         return (pieces[0] if len(pieces) == 1 else Results.joined(pieces, axis=1)), state
 
     def _advance_piece(
-        self, readings: Floats, state: State, overrules: Ints
+        self, readings: Floats, state: State, overrules: Ints | None
     ) -> tuple[Results, State]:
-        stride, steps = self.model.design.stride, readings.shape[1]
-        readings = np.where(np.isfinite(readings), readings, np.nan)
-        readings[..., self._indications] = readings[..., self._indications].round()
-        shares = self._spans.to_share(readings)
-        admitted = np.where(overrules[:, None] > 0, np.nan, shares.clip(0, 1))
-        beats, waiting = pool(
-            np.ascontiguousarray(admitted.transpose(1, 2, 0)), state.waiting, stride
-        )
+        missing = ~np.isfinite(readings)
+        shares = self._spans.to_share(self._with_whole_indications(readings))
+        shares[missing] = np.nan
+        admitted = within_span(shares)
+        if overrules is not None:
+            admitted = np.where(overrules[:, None] > 0, np.nan, admitted)
+        results, beats, waiting, latest = self._advance_steps(admitted, state, overrules)
 
+        flagged = results.flagged
+        if overrules is not None:
+            flagged = np.where(overrules[:, None] == 0, flagged, overrules[:, None] > 0)
+        # Readings that are not flagged pass untouched: alarms must not depend on an estimate.
+        repaired = np.where(missing | flagged, results.estimate, shares)
+        filtered, window = smooth(self._weights, repaired.swapaxes(0, 1), state.window)
+        filtered = filtered.swapaxes(0, 1)
+        if len(self._indications):
+            filtered[..., self._indications] = repaired[..., self._indications]
+        in_units = self._spans.from_share(np.array([results.estimate, filtered]))
+        in_units = self._with_whole_indications(in_units)
+        by_step = {"flagged": flagged, "missing": missing}
+        by_step |= {"estimate": in_units[0], "filtered": in_units[1]}
+        return Results(**vars(results) | by_step), State(beats, waiting, latest, window)
+
+    def _with_whole_indications(self, values: Floats) -> Floats:
+        if not len(self._indications):
+            return values
+        return np.where(self._spans.is_state, values.round(), values)
+
+    def _advance_steps(
+        self, shares: Floats, state: State, overrules: Ints | None
+    ) -> tuple[Results, BeatState, Floats, Results | None]:
+        """Each step takes the results of the last beat that it completes or follows."""
+        stride, samples = self.model.design.stride, np.ascontiguousarray(shares.transpose(1, 2, 0))
+        if stride == 1:
+            return (*self._advance_beats(samples, state.beats, overrules), state.waiting, None)
+        beats, waiting = pool(samples, state.waiting, stride)
         parts, beat_state = [] if state.latest is None else [state.latest], state.beats
         if len(beats):
-            fresh, beat_state = self._advance_beats(beats, beat_state, overrules.T)
-            parts = [fresh] if stride == 1 else [*parts, fresh]
-        results = parts[0] if len(parts) == 1 else Results.joined(parts, axis=1)
-        latest = results[:, -1:] if stride > 1 else None
-        if stride > 1:
-            completed = (len(state.waiting) + np.arange(1, steps + 1)) // stride
-            results = results[:, completed - (state.latest is None)]
-
-        # Readings that are not flagged pass untouched: alarms must not depend on an estimate.
-        missing = np.isnan(shares)
-        flagged = np.where(overrules[:, None] == 0, results.flagged, overrules[:, None] > 0)
-        repaired = np.where(missing | flagged, results.estimate, shares).swapaxes(0, 1)
-        filtered, window = smooth(self._weights, repaired, state.window)
-        filtered[..., self._indications] = repaired[..., self._indications]
-        in_units = self._spans.from_share(np.stack([results.estimate, filtered.swapaxes(0, 1)]))
-        in_units[..., self._indications] = in_units[..., self._indications].round()
-        results = replace(
-            results, flagged=flagged, missing=missing, estimate=in_units[0], filtered=in_units[1]
-        )
-        return results, State(beat_state, waiting, latest, window)
+            fresh, beat_state = self._advance_beats(beats, beat_state, overrules)
+            parts.append(fresh)
+        results = Results.joined(parts, axis=1)
+        completed = (len(state.waiting) + np.arange(1, len(samples) + 1)) // stride
+        return results[:, completed - (state.latest is None)], beat_state, waiting, results[:, -1:]
 
     def _advance_beats(
-        self, shares: Floats, state: BeatState, overrules: Ints
+        self, shares: Floats, state: BeatState, overrules: Ints | None
     ) -> tuple[Results, BeatState]:
-        model = self.model
-        count = len(model.sensors)
         health, health_state = self._health.advance(shares, state.health)
-        trust = np.where((overrules < 0) & ~health.missing, 1, health.trust)
+        trust = health.trust
+        if overrules is not None:
+            trust = np.where((overrules.T < 0) & ~health.missing, 1, trust)
         found, classifier_state = self._classifier.advance(health, trust, state.classifier)
 
-        blind = health.missing.sum(axis=1) > MOST_LOST * count
-        unseen = (shares < model.scales.lowest - _FOREIGN_MARGIN) | (
-            shares > model.scales.highest + _FOREIGN_MARGIN
-        )
-        foreign = unseen.sum(axis=1) >= max(_FEWEST_FOREIGN, _FOREIGN_SHARE * count)
-        # Whatever the network says of readings that it has never seen is a guess.
-        probability = found.classes * ~foreign[:, None]
-        probability[:, -1] += foreign
+        blind = np.add.reduce(health.missing, axis=1) > self._most_lost
+        unseen = (shares < self._lowest_seen) | (shares > self._highest_seen)
+        foreign = np.add.reduce(unseen, axis=1) >= self._fewest_foreign
+        probability = found.classes
+        if np.count_nonzero(foreign):
+            # Whatever the network says of readings that it has never seen is a guess.
+            probability = probability * ~foreign[:, None]
+            probability[:, -1] += foreign
 
         verdicts, verdict_state = self._verdict.advance(
-            probability, found.places, blind, state.verdict
+            probability, found.places, health.consistency, blind, state.verdict
         )
         consistency, flagged, flag_state = self._flags.advance(
             health, probability, blind, state.flags
         )
-        by_time = Results(
-            probability=probability,
+        results = Results(
+            probability=probability.transpose(_RUNS_FIRST),
             diagnosis=verdicts.diagnosis,
             location=verdicts.location,
             confidence=verdicts.confidence,
-            blind=blind,
-            foreign=foreign,
-            consistency=consistency,
-            flagged=flagged,
-            missing=health.missing,
-            estimate=health.estimate,
-            filtered=health.reading,
-            features=found.features,
+            blind=blind.T,
+            foreign=foreign.T,
+            consistency=consistency.transpose(_RUNS_FIRST),
+            flagged=flagged.transpose(_RUNS_FIRST),
+            missing=health.missing.transpose(_RUNS_FIRST),
+            estimate=health.estimate.transpose(_RUNS_FIRST),
+            filtered=health.reading.transpose(_RUNS_FIRST),
+            features=found.features.transpose(_RUNS_FIRST),
         )
-        arrays = (getattr(by_time, field.name) for field in fields(Results))
-        by_run = Results(
-            *(array.T if array.ndim == 2 else array.transpose(2, 0, 1) for array in arrays)
-        )
-        return by_run, BeatState(health_state, classifier_state, verdict_state, flag_state)
+        return results, BeatState(health_state, classifier_state, verdict_state, flag_state)

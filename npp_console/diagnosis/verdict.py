@@ -1,7 +1,7 @@
 """From probabilities to a verdict that is given only on sustained evidence and does not flicker."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,9 @@ from npp_console.diagnosis.results import NO_LOCATION
 from npp_console.plant.arrays import Bools, Floats, Ints
 
 _NORMAL = 0
+_SUSPECT_BELOW = 0.8
+CAUTION = 5.0
+"""A wrong name costs far more than none, so decisions count unknown's odds this many times."""
 
 
 class Evidence(NamedTuple):
@@ -39,7 +42,7 @@ PATIENCE_SECONDS = 420.0
 """Abnormal for this long without a match is unknown."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Case:
     """One run's verdict, and for how many beats on end each kind of evidence has held."""
 
@@ -63,9 +66,8 @@ class Case:
 VerdictState = tuple[Case, ...]
 
 
-@dataclass(frozen=True)
-class Verdicts:
-    """Time × runs."""
+class Verdicts(NamedTuple):
+    """Runs × time."""
 
     diagnosis: Ints
     location: Ints
@@ -77,7 +79,14 @@ class VerdictStage:
         self._beat = design.beat
         self._unknown = len(design.classes) - 1
         self._diagnosing = len(design.classes)
-        self._mimicked = {event for _, event in design.mimicry}
+        mimicry = [
+            (column, design.classes.index(event))
+            for column, sensor in enumerate(design.sensors)
+            for event in sensor.mimics
+            if event in design.events
+        ]
+        self._mimicking = np.array([column for column, _ in mimicry], dtype=int)
+        self._mimicked = [event for _, event in mimicry]
         self._places = {
             design.classes.index(event): {design.locations.index(place) for place in places}
             for event, places in design.events.items()
@@ -87,24 +96,36 @@ class VerdictStage:
         return tuple(Case(self._diagnosing) for _ in range(runs))
 
     def advance(
-        self, classes: Floats, places: Floats, blind: Bools, state: VerdictState
+        self,
+        classes: Floats,
+        places: Floats,
+        consistency: Floats,
+        blind: Bools,
+        state: VerdictState,
     ) -> tuple[Verdicts, VerdictState]:
         """`classes` and `places` are probabilities, time × choices × runs."""
-        cases = tuple(replace(case) for case in state)
+        cases = tuple([Case(**vars(case)) for case in state])
+        given = (classes, places, consistency.take(self._mimicking, axis=1), blind)
         found = []
         for run, case in enumerate(cases):
-            beats = (classes[..., run].tolist(), places[..., run].tolist(), blind[:, run].tolist())
-            found.append([self._hear(case, *beat) for beat in zip(*beats, strict=True)])
-        diagnosis, location, confidence = np.array(found, dtype=np.float32).T
-        return Verdicts(diagnosis.astype(int), location.astype(int), confidence), cases
+            beats = zip(*[array[..., run].tolist() for array in given], strict=True)
+            found.append([self._hear(case, *beat) for beat in beats])
+        table = np.array(found, dtype=np.float32)
+        choices = table.astype(int)
+        return Verdicts(choices[..., 0], choices[..., 1], table[..., 2]), cases
 
     def _hear(
-        self, case: Case, classes: list[float], places: list[float], blind: bool
+        self,
+        case: Case,
+        classes: list[float],
+        places: list[float],
+        mimics: list[float],
+        blind: bool,
     ) -> tuple[int, int, float]:
         """Take one beat into the case, and return its verdict, location and confidence."""
         self._weigh(case, classes, places, blind)
         was_event = case.verdict in self._places
-        verdict = self._review(case) if was_event else self._decide(case, blind)
+        verdict = self._review(case) if was_event else self._decide(case, mimics, blind)
         if verdict == case.verdict:
             case.age = max(case.age, 0) + 1
         else:
@@ -120,13 +141,17 @@ class VerdictStage:
         )
 
     def _weigh(self, case: Case, classes: list[float], places: list[float], blind: bool) -> None:
-        top, top_place = max(classes), max(places)
-        leader, place = classes.index(top), places.index(top_place)
+        *known, unknown = classes
+        total = 1 + (CAUTION - 1) * unknown
+        top, top_place = max(known), max(places)
+        leader, place = known.index(top), places.index(top_place)
+        top, normal, unknown = top / total, known[_NORMAL] / total, CAUTION * unknown / total
+        if unknown > top:
+            top, leader = unknown, self._unknown
         if leader != case.leader:
             case.leader, case.certain, case.likely = leader, 0, 0
         if place != case.place:
             case.place, case.placed = place, 0
-        normal, unknown = classes[_NORMAL], classes[self._unknown]
         if blind:
             # No comparison with this holds, so all evidence starts again.
             top = top_place = normal = unknown = math.nan
@@ -142,13 +167,18 @@ class VerdictStage:
     def _held(self, beats: int, evidence: Evidence) -> bool:
         return beats >= evidence.beats and beats * self._beat >= evidence.seconds
 
-    def _decide(self, case: Case, blind: bool) -> int:
-        """The next verdict, while no event is confirmed."""
+    def _is_proved(self, case: Case, mimics: list[float]) -> bool:
+        """Of the leading event. `mimics` holds the consistency of the sensors that imitate any."""
+        own = [c for c, event in zip(mimics, self._mimicked, strict=True) if event == case.leader]
+        if case.strange >= STRANGE_SECONDS or min(own, default=1) < _SUSPECT_BELOW:
+            return False
         # In a run that began mid-event, likely is not enough: aftermaths look alike.
         likely = case.saw_normal and self._held(case.likely, CONFIRM_SLOWLY)
-        needed = CONFIRM_MIMICKED if case.leader in self._mimicked else CONFIRM
-        sustained = likely or self._held(case.certain, needed)
-        if sustained and case.leader in self._places and case.strange < STRANGE_SECONDS:
+        return likely or self._held(case.certain, CONFIRM_MIMICKED if own else CONFIRM)
+
+    def _decide(self, case: Case, mimics: list[float], blind: bool) -> int:
+        """The next verdict, while no event is confirmed."""
+        if case.leader in self._places and self._is_proved(case, mimics):
             return case.leader
         if self._held(case.unknown, CONFIRM_UNKNOWN):
             return self._unknown

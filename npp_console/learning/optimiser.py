@@ -23,9 +23,13 @@ class Optimiser:
         self._matrices = [(p, torch.zeros_like(p)) for p in parameters if p.ndim == 2]
         self._adam = torch.optim.Adam([p for p in parameters if p.ndim < 2], betas=(0.9, 0.98))
 
+    def step(self, loss: Tensor, progress: float) -> None:
+        """`progress` runs from 0 to 1 over the training."""
+        torch.autograd.backward(loss)
+        self._descend(progress)
+
     @torch.no_grad()
-    def step(self, progress: float) -> None:
-        """Apply and clear the gradients; `progress` runs from 0 to 1 over the training."""
+    def _descend(self, progress: float) -> None:
         rate = self._rate * min(progress / _WARM_UP + 0.01, 1, (1 - progress) / _COOL_DOWN + 0.005)
         for network in self._networks:
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)

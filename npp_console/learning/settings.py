@@ -26,5 +26,5 @@ class Settings(Schema):
     rate: float = Field(default=0.007, gt=0)
     made_up: float = Field(default=0.18, ge=0, lt=1)
     """The share of episodes that are made up to teach unknown."""
-    unknown_odds: float = Field(default=1.0, gt=0)
-    """Scales the trained odds of unknown, where training shows it far more often than use will."""
+    unknown_odds: float = Field(default=0.2, gt=0)
+    """Scales the trained odds of unknown, since training shows it far more often than use will."""

@@ -1,5 +1,6 @@
 """Trains the three networks side by side, each on what the stages before it really produce."""
 
+from concurrent.futures import Executor
 from typing import TypeVar
 
 import numpy as np
@@ -10,10 +11,10 @@ from torch import Tensor, from_numpy, nn
 
 from npp_console.diagnosis.decay import DecayState, fade, hold, nothing_held
 from npp_console.diagnosis.features import (
-    CONTEXT_FEATURES,
     SENSOR_FEATURES,
     FeatureStage,
     FeatureState,
+    context_features,
 )
 from npp_console.diagnosis.health import (
     ESTIMATOR_FEATURES,
@@ -37,7 +38,7 @@ from npp_console.plant.arrays import Bools, Floats
 
 StateT = TypeVar("StateT", HealthState, FeatureState, DecayState)
 
-_FEWEST_WATCHED, _SHARE_WATCHED = 6, 0.08
+_FEWEST_WATCHED, _SHARE_WATCHED = 9, 0.08
 """Of each lane's signals, how many the monitor learns from."""
 _BATCHES_FOR_PCA = 12
 _ESTIMATOR_EVENT_WEIGHT = 0.7
@@ -50,10 +51,11 @@ class Trainer:
         self, design: Design, scales: Scales, recordings: list[Recording], settings: Settings
     ) -> None:
         self._design, self._scales = design, scales
-        self._rng = np.random.default_rng(settings.seed)
-        self._lanes = Lanes(design, recordings, settings, self._rng)
+        self._rng, lanes_rng = np.random.default_rng(settings.seed).spawn(2)
+        self._lanes = Lanes(design, recordings, settings, lanes_rng)
         sensors, classes, width = len(design.sensors), len(design.classes), settings.width
-        features = SENSOR_FEATURES * sensors + CONTEXT_FEATURES
+        context = context_features(design)
+        features = SENSOR_FEATURES * sensors + context
         components = min(settings.components, SENSOR_FEATURES * sensors)
 
         estimator = TrainableNetwork(
@@ -64,11 +66,11 @@ class Trainer:
             outputs=ESTIMATOR_OUTPUTS * sensors + classes,
         )
         monitor = TrainableNetwork(
-            inputs=MONITOR_FEATURES, entry=24, width=12, head=16, outputs=MONITOR_OUTPUTS
+            inputs=MONITOR_FEATURES, entry=32, width=16, head=24, outputs=MONITOR_OUTPUTS
         )
         nn.init.constant_(monitor.output.bias, -3)
         self._classifier = TrainableNetwork(
-            inputs=components + CONTEXT_FEATURES,
+            inputs=components + context,
             entry=width,
             width=width * 3 // 4,
             head=width // 2,
@@ -80,7 +82,8 @@ class Trainer:
         self._decay_rates = nn.ParameterList(
             [torch.ones(features, 1), torch.rand(remembered, features) / features]
         )
-        self._optimiser = Optimiser([*self._networks, self._decay_rates], settings.rate)
+        self._health_optimiser = Optimiser([estimator, monitor], settings.rate)
+        self._classifier_optimiser = Optimiser([self._classifier, self._decay_rates], settings.rate)
 
         self._health = HealthStage(design, scales, self._estimator, self._monitor)
         self._features = FeatureStage(design, scales)
@@ -88,7 +91,8 @@ class Trainer:
         self._feature_state = self._features.start(settings.lanes)
         self._decay_state = nothing_held(features, settings.lanes)
         self._hidden = torch.zeros(remembered, settings.lanes)
-        self._projection = self._fit_projection(components)
+        self._projection = self._fit_projection(components, context)
+        self._upcoming = self._lanes.next_batch()
 
     def model(self) -> Model:
         estimator, monitor, classifier = (network.twin() for network in self._networks)
@@ -98,35 +102,46 @@ class Trainer:
             self._design, self._scales, self._projection, estimator, monitor, classifier, decay
         )
 
-    def learn(self, progress: float) -> float:
-        """Make one update, `progress` of the way through the training, and return its loss."""
-        batch, health, features = self._next_chunk()
+    def learn(self, progress: float, second_core: Executor) -> None:
+        """Make one update, `progress` of the way through the training."""
+        batch, fresh = self._upcoming
+        health = self._health_of(batch, fresh)
+        upcoming = second_core.submit(self._teach_classifier, batch, fresh, health, progress)
         given = map(from_numpy, (self._scales.normal, health.peer, health.has_peer))
         estimate, log_spread, hints = read_estimator(self._estimator.outputs, *given)
-        loss = (
-            self._classifier_loss(batch, health, features)
-            + self._estimator_loss(batch, estimate, log_spread)
-            + self._monitor_loss(batch, health, hints)
-        )
-        torch.autograd.backward(loss)
-        self._optimiser.step(progress)
-        return loss.item()
+        loss = self._estimator_loss(batch, estimate, log_spread)
+        self._health_optimiser.step(loss + self._monitor_loss(batch, health, hints), progress)
+        self._upcoming = upcoming.result()
 
-    def _next_chunk(self, trusting: bool = False) -> tuple[Episode, Health, Floats]:
-        batch, fresh = self._lanes.next_batch()
-        health_state = _restarted(self._health_state, self._health.start(1), fresh)
-        feature_state = _restarted(self._feature_state, self._features.start(1), fresh)
+    def _teach_classifier(
+        self, batch: Episode, fresh: Bools, health: Health, progress: float
+    ) -> tuple[Episode, Bools]:
+        """Return the next batch, which favours what the classifier got wrong."""
         self._decay_state = _restarted(self._decay_state, nothing_held(1, 1), fresh)
         self._hidden = self._hidden.detach() * from_numpy(~fresh)
-        health, self._health_state = self._health.advance(batch.shares, health_state)
-        trust = (~health.missing).astype(np.float32) if trusting else health.trust
-        features, self._feature_state = self._features.advance(health, trust, feature_state)
-        return batch, health, features
+        features = self._features_of(health, health.trust, fresh)
+        self._classifier_optimiser.step(self._classifier_loss(batch, health, features), progress)
+        return self._lanes.next_batch()
+
+    def _health_of(self, batch: Episode, fresh: Bools) -> Health:
+        state = _restarted(self._health_state, self._health.start(1), fresh)
+        health, self._health_state = self._health.advance(batch.shares, state)
+        return health
+
+    def _features_of(self, health: Health, trust: Floats, fresh: Bools) -> Floats:
+        state = _restarted(self._feature_state, self._features.start(1), fresh)
+        features, self._feature_state = self._features.advance(health, trust, state)
+        return features
+
+    def _unrepaired_features(self) -> Floats:
+        batch, fresh = self._lanes.next_batch()
+        health = self._health_of(batch, fresh)
+        return self._features_of(health, (~health.missing).astype(np.float32), fresh)
 
     @torch.no_grad()
-    def _fit_projection(self, components: int) -> Projection:
-        chunks = (self._next_chunk(trusting=True)[2] for _ in range(_BATCHES_FOR_PCA))
-        features = np.concatenate([chunk[::2, :-CONTEXT_FEATURES] for chunk in chunks])
+    def _fit_projection(self, components: int, context: int) -> Projection:
+        chunks = (self._unrepaired_features() for _ in range(_BATCHES_FOR_PCA))
+        features = np.concatenate([chunk[::2, :-context] for chunk in chunks])
         samples = features.swapaxes(1, 2).reshape(-1, features.shape[1])
         pca = PCA(min(components, len(samples)), random_state=0).fit(samples)
         # Whitened halfway: fully would drown the events in noise, not at all would bury small ones.
@@ -134,8 +149,8 @@ class Trainer:
         scaled[: pca.n_components_] = (
             pca.components_.T / (pca.explained_variance_ + 1e-3) ** 0.25
         ).T
-        matrix = block_diag(scaled, np.eye(CONTEXT_FEATURES))
-        mean = np.append(pca.mean_, np.zeros(CONTEXT_FEATURES))[:, None]
+        matrix = block_diag(scaled, np.eye(context))
+        mean = np.append(pca.mean_, np.zeros(context))[:, None]
         return Projection(matrix.astype(np.float32), mean.astype(np.float32))
 
     def _classifier_loss(self, batch: Episode, health: Health, features: Floats) -> Tensor:

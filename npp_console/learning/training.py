@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.model import Design, Model
 from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.examples import Example, events_of
-from npp_console.learning.repeatable import repeatable
+from npp_console.learning.repeatable import repeatable, tune_thread
 from npp_console.learning.settings import Settings
 from npp_console.learning.trainer import Trainer
 from npp_console.plant.definition import UNKNOWN, Sensor
@@ -40,10 +41,10 @@ def fit_model(
         events=events_of([recording.label for recording in recordings]),
     )
     scales = fit_scales(recordings, spans, settings.stride)
-    with repeatable(settings.seed):
+    with repeatable(settings.seed), ThreadPoolExecutor(1, initializer=tune_thread) as second_core:
         trainer = Trainer(design, scales, recordings, settings)
         for update in range(settings.updates):
-            trainer.learn(update / settings.updates)
+            trainer.learn(update / settings.updates, second_core)
             progress((update + 1) / settings.updates)
     seen = frozenset(recording.fingerprint for recording in recordings)
     model = replace(copy.deepcopy(trainer.model()), seen=seen)

@@ -32,7 +32,9 @@ class Sensor(Schema):
     """For an indication rather than a measurement: the words for 0, 1, ..."""
     model_input: bool = True
     mimics: tuple[str, ...] = ()
-    """Events whose symptoms a controller produces when this sensor misleads it."""
+    """Events that this sensor's failure alone can pass for."""
+    steers: bool = False
+    """A controller acts on it, so its failure moves the plant."""
 
     @model_validator(mode="after")
     def _check_span(self) -> Self:

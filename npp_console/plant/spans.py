@@ -32,10 +32,12 @@ class Spans:
 
     def from_share(self, shares: Floats) -> Floats:
         values: Floats = shares * self._width + self._origin
-        values[..., self._logs] = 10 ** values[..., self._logs]
+        values[..., self._logs] = 10 ** values.take(self._logs, axis=-1)
         return values
 
     def _on_scale(self, values: Floats) -> Floats:
         scaled = np.array(values, dtype=np.float32)
-        scaled[..., self._logs] = np.log10(np.maximum(scaled[..., self._logs], self._floor))
+        scaled[..., self._logs] = np.log10(
+            np.maximum(scaled.take(self._logs, axis=-1), self._floor)
+        )
         return scaled

@@ -8,14 +8,14 @@ from npp_console.diagnosis.verdict import VerdictStage
 from npp_console.plant.definition import Sensor
 
 DESIGN = Design(
-    sensors=(Sensor(tag="level", name="Level", low=0, high=100),),
+    sensors=(Sensor(tag="level", name="Level", low=0, high=100, mimics=("seep",)),),
     step=10,
     filter=Filter(seconds=20),
-    events={"leak": ("A", "B"), "trip": ()},
+    events={"leak": ("A", "B"), "trip": (), "seep": ()},
 )
 VERDICTS = (*DESIGN.classes, "diagnosing")
-NORMAL, LEAK, TRIP, UNKNOWN = np.eye(4) * 0.996 + 0.001
-TORN = np.array([0, 0.5, 0.5, 0])
+NORMAL, LEAK, TRIP, SEEP, UNKNOWN = np.eye(5) * 0.995 + 0.001
+TORN = np.array([0, 0.5, 0.5, 0, 0])
 
 
 @pytest.mark.parametrize("kind", FILTER_KINDS)
@@ -38,15 +38,28 @@ def test_a_beat_ignores_a_lone_outlier_and_missing_samples():
     assert waiting[:, 0].tolist() == [7]
 
 
-def verdicts(*phases, places=(0.5, 0.5), blind=False):
+def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0):
     """The successive verdicts over phases of (probabilities, beats), and the last location."""
     classes = np.vstack([np.tile(row, (beats, 1)) for row, beats in phases])[..., None]
     where = np.tile(places, (len(classes), 1))[..., None]
     stage = VerdictStage(DESIGN)
-    found, _ = stage.advance(classes, where, np.full((len(classes), 1), blind), stage.start(1))
-    names = [VERDICTS[index] for index in found.diagnosis[:, 0]]
+    health, lost = np.full((len(classes), 1, 1), consistency), np.full((len(classes), 1), blind)
+    found, _ = stage.advance(classes, where, health, lost, stage.start(1))
+    names = [VERDICTS[index] for index in found.diagnosis[0]]
     changes = [name for i, name in enumerate(names) if i == 0 or name != names[i - 1]]
-    return changes, found.location[-1, 0]
+    return changes, found.location[0, -1]
+
+
+def test_a_doubt_that_the_event_is_known_at_all_weighs_more_than_a_rival():
+    assert verdicts((NORMAL, 5), ((0, 0.98, 0.02, 0, 0), 6))[0][-1] == "leak"
+    assert verdicts((NORMAL, 5), ((0, 0.98, 0, 0, 0.02), 6))[0][-1] == "diagnosing"
+
+
+def test_an_event_that_one_sensor_can_mimic_needs_longer_and_that_sensor_sound():
+    assert "seep" not in verdicts((NORMAL, 5), (SEEP, 5))[0]
+    assert verdicts((NORMAL, 5), (SEEP, 6))[0][-1] == "seep"
+    assert "seep" not in verdicts((NORMAL, 5), (SEEP, 80), consistency=0.5)[0]
+    assert verdicts((NORMAL, 5), (LEAK, 5), consistency=0.5)[0][-1] == "leak"
 
 
 def test_a_moment_of_evidence_confirms_nothing():
