@@ -8,7 +8,7 @@ import numpy as np
 from npp_console.diagnosis.model import Scales
 from npp_console.diagnosis.pooling import none_waiting, pool
 from npp_console.learning.examples import Example, fingerprint
-from npp_console.plant.arrays import Floats
+from npp_console.plant.arrays import Bools, Floats
 from npp_console.plant.definition import NORMAL
 from npp_console.plant.spans import Spans
 from npp_console.runs.run import Label
@@ -17,6 +17,7 @@ _REFERENCE_NOISE = 0.01
 _QUIETEST_NOISE = 0.2
 """As a share of the reference noise."""
 _SMALLEST_CHANGE = 0.0002
+_ERRATIC_BEND = 0.01
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,14 @@ def pooled(examples: Iterable[Example], spans: Spans, step: float, stride: int) 
             Recording(readings, truth, label, onset, example.parts, fingerprint(example))
         )
     return recordings
+
+
+def erratic_sensors(recordings: list[Recording]) -> Bools:
+    """Those that cycle from beat to beat, as a heater does, and so differ between any two runs."""
+    bends = [np.abs(np.diff(recording.truth, n=2, axis=0)) for recording in recordings]
+    totals = np.sum([np.nansum(bend, axis=0) for bend in bends], axis=0)
+    erratic: Bools = totals > _ERRATIC_BEND * sum(map(len, bends))
+    return erratic
 
 
 def fit_scales(recordings: list[Recording], spans: Spans, stride: int) -> Scales:

@@ -11,7 +11,7 @@ from npp_console.plant.spans import Spans
 from npp_console.runs.faults import FaultKind, FaultSource, SensorFault
 from npp_console.runs.noise import Noise, NoiseSource
 
-_FAULT_COUNT_CHANCES = (0.33, 0.22, 0.17, 0.28)
+_FAULT_COUNT_CHANCES = (0.27, 0.16, 0.15, 0.42)
 _FAULT_KIND_CHANCES: dict[FaultKind, float] = {
     "stuck": 0.19,
     "slow_drift_up": 0.11,
@@ -30,6 +30,7 @@ _FAILED_BEYOND = 0.05
 _WRONG_BEYOND = 0.006
 _OUTLIER_BEYOND = 0.09
 _MOST_COLUMNS_LOST = 0.3
+_SPARSE_LOG_CHANCE, _MOST_REPEATS = 0.05, 3
 _EARLY_SECONDS = (25.0, 100.0)
 _EARLY_EMPHASIS = 2.5
 """An event's first minutes are a small part of a run, and the part that matters most."""
@@ -61,7 +62,9 @@ class Instruments:
         time = np.arange(length) * design.beat
         values = spans.from_share(story.readings)[None]
         faults = self._draw_faults(story.onset * design.beat, time[-1])
-        noise = self._draw_noise()
+        # A log with fewer rows than the model has beats repeats each, noise and all.
+        is_sparse = rng.random() < _SPARSE_LOG_CHANCE
+        noise = self._draw_noise(1 if is_sparse else design.stride)
         sound = self._failing(faults).apply(values, time)
         source = NoiseSource(noise, spans, int(rng.integers(1 << 62)))
         # A signal can fail ahead of what makes it noisy, or behind it.
@@ -71,7 +74,8 @@ class Instruments:
             heard = self._failing(faults).apply(source.apply(values), time)
         shares, quiet = spans.to_share(heard[0]).clip(0, 1), spans.to_share(sound[0]).clip(0, 1)
         # A run's first beat is a single sample.
-        shares[0] = (quiet[0] + (shares[0] - quiet[0]) * np.sqrt(design.stride)).clip(0, 1)
+        unpooled = 1 if is_sparse else np.sqrt(design.stride)
+        shares[0] = (quiet[0] + (shares[0] - quiet[0]) * unpooled).clip(0, 1)
 
         error = np.abs(quiet - story.truth)
         broken = np.maximum.accumulate(np.abs(story.readings - story.truth) > 1e-4)
@@ -96,7 +100,12 @@ class Instruments:
         since = time - story.onset * design.beat
         early = (since >= _EARLY_SECONDS[0]) & (since <= _EARLY_SECONDS[1]) & (credit[:, 0] == 0)
         emphasis = np.where(early, _EARLY_EMPHASIS, 1).astype(np.float32)
-        return Episode(shares, truth, failed, wrong_target, credit, emphasis, story.location)
+        parts = (shares, truth, failed, wrong_target, credit, emphasis, story.location)
+        if is_sparse:
+            repeats = rng.uniform(1, _MOST_REPEATS) if rng.random() < 0.5 else 2
+            rows = (np.arange(length) // repeats * repeats).astype(int)
+            return Episode(*(part[rows] for part in parts))
+        return Episode(*parts)
 
     def _column(self, fault: SensorFault) -> int:
         return [sensor.tag for sensor in self._design.sensors].index(fault.tag)
@@ -107,13 +116,13 @@ class Instruments:
             source.add(fault)
         return source
 
-    def _draw_noise(self) -> Noise:
+    def _draw_noise(self, pooled: int) -> Noise:
         rng = self._rng
         chance = rng.random()
         if chance < 0.17:
             return Noise(quantum=rng.uniform(0, 0.001) if chance < 0.02 else 0)
         # Pooling into beats averages noise down.
-        pooling = 1.05 / np.sqrt(self._design.stride) if self._design.stride > 1 else 1
+        pooling = 1.05 / np.sqrt(pooled) if pooled > 1 else 1
         relative = float(rng.choice([0.01, rng.uniform(0.001, 0.02), rng.uniform(0.02, 0.055)]))
         if chance < 0.72:
             return Noise(relative=relative * pooling)

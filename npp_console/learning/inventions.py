@@ -23,15 +23,20 @@ _VISIBLE = 0.03
 """A share of span."""
 _FEWEST_VISIBLE = 4
 """Fewer sensors than this can fail together, so they alone make no new event."""
+_ONSET_SECONDS, _FEWEST_AT_ONSET, _FEWEST_LATER = 60.0, 3, 5
+"""Sensors seldom fail just as an event starts; later, its estimates are themselves a little off."""
+_NEEDLESS_DOUBT_CREDIT = 0.3
 _JOLT = 0.35
 """A change this large at the very start of a violent event is part of it, and no coincidence."""
 _VIOLENT_WITHIN_BEATS = 3
 
 
 class Inventor:
-    def __init__(self, design: Design, teller: Storyteller, rng: np.random.Generator) -> None:
+    def __init__(
+        self, design: Design, teller: Storyteller, erratic: Bools, rng: np.random.Generator
+    ) -> None:
         self._beat, self._teller, self._rng = design.beat, teller, rng
-        sensors = design.sensors
+        sensors, self._erratic = design.sensors, erratic
         self._is_state = np.array([bool(sensor.states) for sensor in sensors])
         # Ways to group sensors that move together: channels, like loops, whole systems.
         self._groupings = [
@@ -49,7 +54,7 @@ class Inventor:
         lead = lead if rng.random() < 0.9 else 1
         later = lead + (0 if rng.random() < 0.7 else int(rng.integers(after // 2 + 1)))
         first = self._teller.any_event(lead, after)
-        second = self._teller.any_event(later, lead + after - later)
+        second = self._teller.any_event(later, lead + after - later, unlike=first)
         one, other = _movement(first), _movement(second)
         calm = first.truth - one
         recipe = rng.choice(list(_RECIPE_CHANCES), p=list(_RECIPE_CHANCES.values()))
@@ -83,14 +88,19 @@ class Inventor:
         credit, normal = np.zeros_like(first.credit), np.zeros_like(first.credit)
         normal[:, 0] = 1
         sources = ((calm, normal), (first.truth, first.credit), (calm + other, second.credit))
+        at_onset = (np.arange(len(truth)) - lead) * self._beat <= _ONSET_SECONDS
+        in_event = np.where(at_onset, _FEWEST_AT_ONSET, _FEWEST_LATER)
         for source, answers in sources:
-            gaps = np.abs(truth - source.clip(0, 1))
-            differing = (gaps > _VISIBLE).sum(axis=1)
+            gaps = np.abs(truth - source.clip(0, 1)) * ~self._erratic
+            fewest = np.where(answers[:, 0] > 0, _FEWEST_VISIBLE, in_event)
+            parted = (gaps > _VISIBLE).sum(axis=1) >= fewest
             if recipe == "event with a jolt":
-                differing[(gaps > _JOLT).any(axis=1)] = _FEWEST_VISIBLE
-            likeness = np.interp(np.maximum.accumulate(differing), (2, _FEWEST_VISIBLE), (1, 0))
-            credit = np.maximum(credit, answers * likeness[:, None], dtype=np.float32)
-        credit[0 if recipe == "another plant" else lead :, -1] = 1
+                parted |= (gaps > _JOLT).any(axis=1)
+            credit = np.maximum(credit, answers * ~np.logical_or.accumulate(parted)[:, None])
+        # Doubt may come early, but must not spread to what stays close to a taught event.
+        stays_known = credit[-1].any()
+        first_doubt = 0 if recipe == "another plant" else lead
+        credit[first_doubt:, -1] = _NEEDLESS_DOUBT_CREDIT if stays_known else 1
         return Story(truth, truth, credit, np.full(len(truth), -1), lead, None, made_up=True)
 
     def _some_sensors(self, share: float) -> Bools:
@@ -122,9 +132,8 @@ class Inventor:
         """At the onset, a quantity or two that the event leaves alone runs to an end of span."""
         rng = self._rng
         groups = self._groupings[rng.integers(2)]
-        quiet = (
-            np.abs(moved[: onset + _VIOLENT_WITHIN_BEATS]).max(axis=0) < _JOLT
-        ) & ~self._is_state
+        quiet = np.abs(moved[: onset + _VIOLENT_WITHIN_BEATS]).max(axis=0) < _JOLT
+        quiet &= ~self._is_state & ~self._erratic
         candidates = groups[quiet] if quiet.any() else groups
         chosen = np.isin(groups, rng.choice(candidates, rng.choice([1, 1, 2, 3])))
         reach = rng.uniform(0.7, 1.05) * ((np.abs(calm[0]) < 0.5) - calm[0])

@@ -5,7 +5,7 @@ from dataclasses import fields
 import numpy as np
 
 from npp_console.diagnosis.model import Design
-from npp_console.learning.corpus import Recording
+from npp_console.learning.corpus import Recording, erratic_sensors
 from npp_console.learning.episodes import UNSURE, Episode, Instruments
 from npp_console.learning.inventions import Inventor
 from npp_console.learning.settings import Settings
@@ -36,7 +36,7 @@ class Lanes:
         rng: np.random.Generator,
     ) -> None:
         self._teller = Storyteller(design, recordings, rng)
-        self._inventor = Inventor(design, self._teller, rng)
+        self._inventor = Inventor(design, self._teller, erratic_sensors(recordings), rng)
         self._instruments = Instruments(design, rng)
         self._rng, self._chunk, lanes = rng, settings.chunk, settings.lanes
         self._made_up = settings.made_up if self._teller.has_events else 0

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from npp_console.learning.blends import with_blends
 from npp_console.learning.examples import Example
-from npp_console.learning.nppad import fold_of, read_nppad, with_blends
+from npp_console.learning.nppad import fold_of, read_nppad
 from npp_console.learning.recipes import Recipe
-from npp_console.learning.simulated import simulated_examples
+from npp_console.learning.simulated import manoeuvred_examples, simulated_examples
 from npp_console.plant.catalog import PlantFolder
 from npp_console.plant.errors import InputError
 from npp_console.plant.spans import Spans
@@ -36,8 +37,10 @@ def _all_examples(
         if data is None:
             raise InputError(f"{folder.plant.id} learns from NPPAD: give its folder with --data.")
         kept = [example for example in read_nppad(data, folder) if fold_of(example) != hold_out]
-        yield from with_blends(kept, Spans(inputs))
+        yield from with_blends(kept, Spans(inputs), folder.plant.step)
     tags = [sensor.tag for sensor in inputs]
+    seed = FIRST_TRAINING_SEED * (recipe.settings.seed + 1)
     for number, series in enumerate(recipe.simulated):
-        seed = FIRST_TRAINING_SEED * (recipe.settings.seed + 1) + number
-        yield from simulated_examples(tags, series.runs, seed, series.mix)
+        yield from simulated_examples(tags, series.runs, seed + number, series.mix)
+    seed += len(recipe.simulated)
+    yield from manoeuvred_examples(tags, recipe.manoeuvres, seed, for_training=True)

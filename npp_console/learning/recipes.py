@@ -34,6 +34,8 @@ class Recipe(Schema):
     settings: Settings
     recordings: tuple[RecordingFolder, ...] = ()
     simulated: tuple[SimulatedSeries, ...] = ()
+    manoeuvres: int = Field(default=0, ge=0)
+    """Simulated runs in which an operator does what the event does not call for."""
 
 
 def read_recipe(plant_folder: Path) -> Recipe:

@@ -1,12 +1,14 @@
 """Simulated runs as labelled examples."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from npp_console.learning.examples import Example
 from npp_console.plant.definition import NORMAL, UNKNOWN
 from npp_console.runs.run import Label
 from npp_console.simulator.batch import simulate
-from npp_console.simulator.sampling import Mix, draw_scenarios
+from npp_console.simulator.manoeuvres import simulate_manoeuvres
+from npp_console.simulator.sampling import Mix, draw_scenarios, first_row_tripped
 
 _PLANT_SECONDS_AT_ONCE = 1_000_000
 
@@ -26,9 +28,38 @@ def simulated_examples(
             if scenario.sensor_fault and run.truth is not None:
                 truth = run.truth[:, [run.tags.index(tag) for tag in tags]]
             name = f"{' + '.join(parts) or NORMAL} {first + number}"
+            example = Example(run.columns(tags), label, name, truth)
             if len(parts) > 1:
-                yield Example(
-                    run.columns(tags), Label(UNKNOWN, start=label.start), name, truth, parts
-                )
+                yield replace(example, label=Label(UNKNOWN, start=label.start), parts=parts)
+            elif not parts and (row := first_row_tripped(run)):
+                yield from _before_and_after_trip(example, row, float(run.time[row]))
             else:
-                yield Example(run.columns(tags), label, name, truth)
+                yield example
+
+
+def _before_and_after_trip(example: Example, row: int, time: float) -> Iterator[Example]:
+    """A failed channel is no accident, but a plant that it has tripped is not normal either."""
+    truth = None if example.truth is None else example.truth[:row]
+    yield replace(example, readings=example.readings[:row], truth=truth)
+    yield replace(example, label=Label(UNKNOWN, start=time))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ManoeuvredExample(Example):
+    manoeuvre: str
+    seconds_into_event: float
+
+
+def manoeuvred_examples(
+    tags: Sequence[str], count: int, seed: int, for_training: bool = False
+) -> Iterator[Example]:
+    for number, found in enumerate(simulate_manoeuvres(count, seed, for_training)):
+        label = found.run.label
+        assert label is not None
+        yield ManoeuvredExample(
+            found.run.columns(tags),
+            label,
+            f"{label.event}, {found.manoeuvre} {number}",
+            manoeuvre=found.manoeuvre,
+            seconds_into_event=found.time - label.start,
+        )

@@ -10,7 +10,7 @@ import numpy as np
 from npp_console.diagnosis.model import Design
 from npp_console.learning.corpus import Recording
 from npp_console.learning.examples import stretched
-from npp_console.plant.arrays import Floats, Ints
+from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.definition import NORMAL, UNKNOWN
 
 _STEADY_SHARE = 0.08
@@ -45,10 +45,10 @@ class Storyteller:
         self._normals = np.flatnonzero(self._class_of == 0)
         self._is_event = np.array([name not in (NORMAL, UNKNOWN) for name in names])
         self._balance = 1 / np.bincount(self._class_of)[self._class_of]
-        self._balance[self._normals] *= 1 + len(design.events) / 12
+        self._balance[self._normals] *= 2 + len(design.events) / 24
         self._balance[self._class_of == len(design.classes) - 1] *= len(design.events) / 12
         self.difficulty = np.ones(len(recordings))
-        """The recent loss on each recording. Hard ones, such as small leaks, come up more."""
+        """The recent loss on each recording."""
 
     @property
     def has_events(self) -> bool:
@@ -62,13 +62,15 @@ class Storyteller:
         before, after = (self._rng.uniform(*span) for span in (_LEAD_SECONDS, _AFTER_SECONDS))
         return self._beats(before), self._beats(after)
 
-    def any_event(self, lead: int, after: int) -> Story:
-        return self._placed(self._pick(events_only=True), lead, after)
+    def any_event(self, lead: int, after: int, unlike: Story | None = None) -> Story:
+        chances = self._is_event
+        if unlike is not None and len(self._design.events) > 1:
+            chances = chances & (self._class_of != self._class_of[unlike.source])
+        return self._placed(self._pick(chances), lead, after)
 
-    def _pick(self, events_only: bool = False) -> int:
-        weights = self._balance * (
-            self._is_event if events_only else np.sqrt(self.difficulty + 0.03)
-        )
+    def _pick(self, chances: Bools | None = None) -> int:
+        """By default, hard recordings come up more."""
+        weights = self._balance * (np.sqrt(self.difficulty + 0.03) if chances is None else chances)
         return int(self._rng.choice(len(weights), p=weights / weights.sum()))
 
     def _beats(self, seconds: float) -> int:

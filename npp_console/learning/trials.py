@@ -9,22 +9,15 @@ from npp_console.learning.examples import Example
 from npp_console.plant.arrays import Floats, Ints
 from npp_console.plant.definition import Sensor
 from npp_console.plant.spans import Spans
-from npp_console.runs.faults import FaultKind, FaultSource, SensorFault
+from npp_console.runs.faults import FAULT_KINDS, FaultSource, SensorFault
 from npp_console.runs.noise import PLANT_LIKE, Noise, NoiseSource
 from npp_console.runs.run import Label
 
 LEAD_SECONDS = (100.0, 400.0)
 SECONDS_AFTER = 900.0
 _FAULT_SECONDS = (-70.0, 500.0)
-_FAULT_KINDS: tuple[FaultKind, ...] = (
-    "stuck",
-    "slow_drift_up",
-    "slow_drift_down",
-    "rapid_drift_up",
-    "rapid_drift_down",
-    "step",
-    "oscillation",
-)
+_FAULT_KINDS = FAULT_KINDS[: FAULT_KINDS.index("dropout")]
+"""Those that leave a plausible reading."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Operators' actions that no event calls for, to test that a diagnosis outlasts them.
 
-They are kept out of training. Only the reactor trip is also among what the crews do.
+Training shows each in every other event, and scoring in the rest.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -70,20 +70,20 @@ class Manoeuvred:
     time: float
 
 
-def pairings() -> Iterator[tuple[str, Manoeuvre]]:
-    """Each event with each manoeuvre that is new to it. Even the first few vary in both."""
-    for turn in range(len(MANOEUVRES)):
+def pairings(for_training: bool = False) -> Iterator[tuple[str, Manoeuvre]]:
+    """Half of the events with each manoeuvre that is new to them. The first few vary in both."""
+    for turn in range(for_training, len(MANOEUVRES), 2):
         for number, event in enumerate(EVENTS):
             manoeuvre = MANOEUVRES[(number - turn) % len(MANOEUVRES)]
             if event not in manoeuvre.taught_in:
                 yield event, manoeuvre
 
 
-def simulate_manoeuvres(count: int, seed: int) -> Iterator[Manoeuvred]:
+def simulate_manoeuvres(count: int, seed: int, for_training: bool = False) -> Iterator[Manoeuvred]:
     """Of `count` runs, those in which the manoeuvre had something left to change."""
     drawn = (
         (one, _draw(event, one, np.random.default_rng([seed, number])))
-        for number, (event, one) in enumerate(islice(cycle(pairings()), count))
+        for number, (event, one) in enumerate(islice(cycle(pairings(for_training)), count))
     )
     while batch := list(islice(drawn, _RUNS_AT_ONCE)):
         runs = simulate([scenario for _, scenario in batch])

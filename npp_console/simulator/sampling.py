@@ -7,6 +7,7 @@ import numpy as np
 
 from npp_console.plant.definition import NORMAL
 from npp_console.runs.faults import FAULT_KINDS
+from npp_console.runs.run import Run
 from npp_console.simulator.commands import Command, FailedSensor, Failure, LoadChange, Malfunction
 from npp_console.simulator.crews import Crew
 from npp_console.simulator.events import EVENTS, FAILURES, LOOPS
@@ -50,6 +51,11 @@ class Mix:
     failed_channels: float = 0.0
     failed_actions: float = 0.0
     second_events: float = 0.0
+
+
+def first_row_tripped(run: Run) -> int | None:
+    tripped = (run.values if run.truth is None else run.truth)[:, run.tags.index("TRIP_BREAKERS")]
+    return int(tripped.argmax()) if tripped.any() else None
 
 
 def draw_scenarios(count: int, seed: int, mix: Mix | None = None, first: int = 0) -> list[Scenario]:

@@ -8,10 +8,12 @@ from npp_console.diagnosis.pipeline import Pipeline
 from npp_console.learning.examples import Example
 from npp_console.learning.network import TrainableNetwork
 from npp_console.learning.settings import Settings
+from npp_console.learning.simulated import simulated_examples
 from npp_console.learning.training import fit_model
 from npp_console.plant.definition import Sensor
 from npp_console.plant.errors import InputError
 from npp_console.runs.run import Label
+from npp_console.simulator.sampling import Mix
 
 SENSORS = [Sensor(tag=f"S{index}", name=f"Sensor {index}", low=0, high=100) for index in range(6)]
 DIRECTIONS = {"normal": [0] * 6, "rise": [1, 1, 1, 0, 1, 0], "fall": [-1, -1, 0, -1, -1, 0]}
@@ -65,3 +67,12 @@ def test_a_damaged_or_newer_model_file_is_named(tmp_path):
     path.write_bytes(path.read_bytes()[:2000])
     with pytest.raises(InputError, match="damaged"):
         Model.load(path)
+
+
+def test_a_plant_that_a_failed_channel_trips_is_normal_until_then_and_unknown_after():
+    mix = Mix(events=("normal",), start=(100, 100), after=300, load_changes=0, failed_channels=1)
+    examples = list(simulated_examples(["TRIP_BREAKERS"], 24, 0, mix))
+    tripped = [one for one in examples if one.label.event == "unknown"]
+    assert tripped
+    assert all(one.readings.argmax() == one.label.start for one in tripped)
+    assert not any(one.readings.any() for one in examples if one.label.event == "normal")

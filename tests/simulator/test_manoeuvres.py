@@ -15,6 +15,7 @@ def test_no_crew_makes_a_manoeuvre_in_an_event_for_which_it_is_drawn():
         assert made & {one.moves(sound)[-1] for one in drawn} <= {TRIP}, malfunction.event
 
 
-def test_every_event_meets_every_manoeuvre_that_is_new_to_it():
+def test_each_new_pairing_of_event_and_manoeuvre_is_for_training_or_scoring_but_never_both():
     new = [(event, one) for event in EVENTS for one in MANOEUVRES if event not in one.taught_in]
-    assert Counter(pairings()) == Counter(new)
+    assert Counter(pairings()) + Counter(pairings(for_training=True)) == Counter(new)
+    assert {one for _, one in pairings()} == set(MANOEUVRES)

@@ -29,7 +29,7 @@ from npp_console.learning.evaluation.classifiers import (
     cut_windows,
 )
 from npp_console.learning.evaluation.long_running import HOURS, score_long_running
-from npp_console.learning.evaluation.manoeuvres import ManoeuvredExample, manoeuvre_columns
+from npp_console.learning.evaluation.manoeuvres import manoeuvre_columns
 from npp_console.learning.evaluation.report import OURS, Report, Setting
 from npp_console.learning.evaluation.scoring import (
     HORIZONS,
@@ -42,6 +42,7 @@ from npp_console.learning.evaluation.scoring import (
 from npp_console.learning.evaluation.splits import open_split
 from npp_console.learning.evaluation.summary import summarise
 from npp_console.learning.examples import Example, fingerprint
+from npp_console.learning.simulated import ManoeuvredExample
 from npp_console.learning.trials import CONDITIONS, Condition, Trials
 from npp_console.plant.definition import Plant
 from npp_console.plant.errors import InputError

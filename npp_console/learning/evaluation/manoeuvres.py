@@ -1,7 +1,6 @@
 """Whether a confirmed event outlasts an operator's action that training never showed."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -10,27 +9,8 @@ from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.results import Results
 from npp_console.learning.examples import Example
 from npp_console.learning.outcomes import true_classes
+from npp_console.learning.simulated import ManoeuvredExample
 from npp_console.learning.trials import Trials
-from npp_console.simulator.manoeuvres import simulate_manoeuvres
-
-
-@dataclass(frozen=True, kw_only=True)
-class ManoeuvredExample(Example):
-    manoeuvre: str
-    seconds_into_event: float
-
-
-def manoeuvred_examples(tags: Sequence[str], count: int, seed: int) -> Iterator[Example]:
-    for number, found in enumerate(simulate_manoeuvres(count, seed)):
-        label = found.run.label
-        assert label is not None
-        yield ManoeuvredExample(
-            found.run.columns(tags),
-            label,
-            f"{label.event}, {found.manoeuvre} {number}",
-            manoeuvre=found.manoeuvre,
-            seconds_into_event=found.time - label.start,
-        )
 
 
 def manoeuvre_columns(

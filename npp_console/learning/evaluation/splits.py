@@ -9,14 +9,13 @@ from typing import Literal, get_args
 import numpy as np
 
 from npp_console.learning.evaluation.labelled import labelled_files, read_labelled
-from npp_console.learning.evaluation.manoeuvres import manoeuvred_examples
 from npp_console.learning.evaluation.scoring import HORIZONS
 from npp_console.learning.examples import Example
 from npp_console.learning.nppad import FOLDS, fold_of, read_nppad
 from npp_console.learning.own_plant.findings import Findings
 from npp_console.learning.rebuilding import FIRST_TRAINING_SEED
 from npp_console.learning.recipes import RECIPE_FILE, read_recipe
-from npp_console.learning.simulated import simulated_examples
+from npp_console.learning.simulated import manoeuvred_examples, simulated_examples
 from npp_console.plant.catalog import PlantFolder, built_in_ids, load_plant
 from npp_console.plant.definition import NORMAL
 from npp_console.plant.errors import InputError, about

@@ -11,9 +11,10 @@ from npp_console.diagnosis.pipeline import Pipeline
 from npp_console.diagnosis.results import NO_LOCATION
 from npp_console.learning.evaluation import estimates
 from npp_console.learning.evaluation.cases import batches, is_visible, with_lead
-from npp_console.learning.evaluation.manoeuvres import ManoeuvredExample, manoeuvre_columns
+from npp_console.learning.evaluation.manoeuvres import manoeuvre_columns
 from npp_console.learning.examples import Example
 from npp_console.learning.outcomes import never_sustained, outcomes, true_classes
+from npp_console.learning.simulated import ManoeuvredExample
 from npp_console.learning.trials import CONDITIONS, Trials, make_trials, trials_with
 from npp_console.plant.catalog import load_plant
 from npp_console.plant.spans import Spans
