@@ -7,7 +7,6 @@ import numpy as np
 from npp_console.diagnosis.health import Health
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import HALF, ONE, constant, side_by_side, streaks
-from npp_console.diagnosis.verdict import CAUTION
 from npp_console.plant.arrays import Bools, Floats, Ints
 
 RAISE_BELOW = constant(0.06)
@@ -20,7 +19,6 @@ CLEAR_ABOVE = constant(0.7)
 CLEAR_SECONDS = 60.0
 MOST_SUSPECTS = 4
 """More sensors than this disagreeing at once means that the plant has changed, not the sensors."""
-_ADDED_CAUTION = constant(CAUTION - 1)
 _UNKNOWN_ALLOWANCE = constant(1.4)
 """Blame fades once the probability of unknown, taken with caution, passes 1 − 1 / this."""
 _FEWEST_TO_VOTE = 3
@@ -43,6 +41,7 @@ class FlagStage:
         self._voted = (sizes[groups] >= _FEWEST_TO_VOTE)[:, None]
         self._channels = np.flatnonzero(self._voted)
         self._same_quantity = groups[self._channels, None] == groups[self._channels]
+        self._added_caution = constant(design.caution - 1)
         self._late_beats = np.array(int(LATE_SECONDS / design.beat))
         holds = np.array([RAISE_SECONDS, CLEAR_SECONDS]) / design.beat
         self._holds = np.ceil(np.maximum(holds, RAISE_BEATS)).astype(int)[:, None, None]
@@ -62,7 +61,7 @@ class FlagStage:
         """
         suspects = np.add.reduce((health.consistency < HALF) & ~health.missing, axis=1)
         unknown = classes[:, -1]
-        taught = (ONE - unknown) / (ONE + _ADDED_CAUTION * unknown)
+        taught = (ONE - unknown) / (ONE + self._added_caution * unknown)
         understood = np.minimum(_UNKNOWN_ALLOWANCE * taught, ONE)
         understood[suspects > MOST_SUSPECTS] = 0
         plain = health.missing

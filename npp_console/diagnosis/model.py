@@ -29,6 +29,8 @@ class Design(Schema):
     """Steps to a beat: the networks run once a beat, on the beat's pooled samples."""
     filter: Filter
     repair: Literal["estimate", "decay"] = "estimate"
+    caution: float = Field(default=1.0, ge=1)
+    """A wrong name costs more than none, so decisions count unknown's odds this many times."""
     events: dict[str, tuple[str, ...]]
     """Each event, with the locations that it can have."""
 

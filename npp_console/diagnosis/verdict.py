@@ -12,8 +12,6 @@ from npp_console.plant.arrays import Bools, Floats, Ints
 
 _NORMAL = 0
 _SUSPECT_BELOW = 0.8
-CAUTION = 5.0
-"""A wrong name costs far more than none, so decisions count unknown's odds this many times."""
 
 
 class Evidence(NamedTuple):
@@ -33,7 +31,9 @@ CONFIRM_LOCATION = Evidence(0.999, 40)
 OVERTURN = Evidence(CONFIRM.probability, 60)
 """What it takes to replace a confirmed event."""
 RETURN_TO_NORMAL = Evidence(0.8, 30)
-LEAVE_NORMAL = Evidence(0.75, 10, beats=2)
+LEAVE_NORMAL = Evidence(0.9, 10, beats=2)
+"""Over a shift, instruments' offsets pass for some tiny event now and then, but less surely."""
+SURELY_ABNORMAL = Evidence(LEAVE_NORMAL.probability, 120)
 SETTLE_SECONDS = 400.0
 """An event that has stood this long is the initiating one: it can only give way to unknown."""
 STRANGE_SECONDS = 120.0
@@ -76,7 +76,7 @@ class Verdicts(NamedTuple):
 
 class VerdictStage:
     def __init__(self, design: Design) -> None:
-        self._beat = design.beat
+        self._beat, self._caution = design.beat, design.caution
         self._unknown = len(design.classes) - 1
         self._diagnosing = len(design.classes)
         mimicry = [
@@ -142,10 +142,10 @@ class VerdictStage:
 
     def _weigh(self, case: Case, classes: list[float], places: list[float], blind: bool) -> None:
         *known, unknown = classes
-        total = 1 + (CAUTION - 1) * unknown
+        total = 1 + (self._caution - 1) * unknown
         top, top_place = max(known), max(places)
         leader, place = known.index(top), places.index(top_place)
-        top, normal, unknown = top / total, known[_NORMAL] / total, CAUTION * unknown / total
+        top, normal, unknown = top / total, known[_NORMAL] / total, self._caution * unknown / total
         if unknown > top:
             top, leader = unknown, self._unknown
         if leader != case.leader:
@@ -159,7 +159,8 @@ class VerdictStage:
         case.likely = case.likely + 1 if top > CONFIRM_SLOWLY.probability else 0
         case.unknown = case.unknown + 1 if unknown > CONFIRM_UNKNOWN.probability else 0
         case.normal = case.normal + 1 if normal > RETURN_TO_NORMAL.probability else 0
-        case.abnormal = case.abnormal + 1 if 1 - normal > LEAVE_NORMAL.probability else 0
+        is_abnormal = 1 - normal > LEAVE_NORMAL.probability or unknown > normal
+        case.abnormal = case.abnormal + 1 if is_abnormal else 0
         case.placed = case.placed + 1 if top_place > CONFIRM_LOCATION.probability else 0
         if case.unknown:
             case.strange += self._beat
@@ -182,8 +183,8 @@ class VerdictStage:
             return case.leader
         if self._held(case.unknown, CONFIRM_UNKNOWN):
             return self._unknown
-        abnormal = self._held(case.abnormal, LEAVE_NORMAL)
         if case.verdict == _NORMAL:
+            abnormal = self._held(case.abnormal, LEAVE_NORMAL)
             return self._diagnosing if abnormal or blind else _NORMAL
         if case.verdict == self._unknown:
             recovered = case.leader == _NORMAL and self._held(case.certain, OVERTURN)
@@ -191,8 +192,9 @@ class VerdictStage:
         starts_normal = case.age < 0 and case.leader == _NORMAL and not blind
         if starts_normal or self._held(case.normal, RETURN_TO_NORMAL):
             return _NORMAL
-        impatient = abnormal and case.age * self._beat >= PATIENCE_SECONDS
-        return self._unknown if impatient else self._diagnosing
+        impatient = case.age * self._beat >= PATIENCE_SECONDS
+        no_doubt = case.leader == self._unknown or self._held(case.abnormal, SURELY_ABNORMAL)
+        return self._unknown if impatient and no_doubt and not blind else self._diagnosing
 
     def _review(self, case: Case) -> int:
         """The next verdict, once an event is confirmed."""

@@ -28,3 +28,5 @@ class Settings(Schema):
     """The share of episodes that are made up to teach unknown."""
     unknown_odds: float = Field(default=0.2, gt=0)
     """Scales the trained odds of unknown, since training shows it far more often than use will."""
+    caution: float = Field(default=5.0, ge=1)
+    """Scales them up again for verdicts and flags alone."""

@@ -38,6 +38,7 @@ def fit_model(
         stride=settings.stride,
         filter=Filter(kind=settings.filter, seconds=seconds),
         repair=settings.repair,
+        caution=settings.caution,
         events=events_of([recording.label for recording in recordings]),
     )
     scales = fit_scales(recordings, spans, settings.stride)

@@ -10,6 +10,7 @@ from npp_console.plant.definition import Sensor
 DESIGN = Design(
     sensors=(Sensor(tag="level", name="Level", low=0, high=100, mimics=("seep",)),),
     step=10,
+    caution=5,
     filter=Filter(seconds=20),
     events={"leak": ("A", "B"), "trip": (), "seep": ()},
 )
@@ -86,6 +87,12 @@ def test_a_long_unknown_is_not_explained_away_by_a_later_likeness():
 
 def test_lasting_indecision_ends_as_unknown():
     assert verdicts((NORMAL, 5), (TORN, 80))[0] == ["normal", "diagnosing", "unknown"]
+
+
+def test_a_lasting_faint_suspicion_is_neither_an_event_nor_unknown():
+    faint = (0.15, 0.85, 0, 0, 0)
+    assert verdicts((NORMAL, 5), (faint, 200))[0] == ["normal"]
+    assert verdicts((NORMAL, 5), *[(TORN, 3), (faint, 20)] * 9)[0] == ["normal", "diagnosing"]
 
 
 def test_a_location_needs_its_own_evidence_and_an_event_that_has_one():
