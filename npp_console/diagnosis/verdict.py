@@ -198,12 +198,13 @@ class VerdictStage:
 
     def _review(self, case: Case) -> int:
         """The next verdict, once an event is confirmed."""
-        if case.leader == case.verdict or not self._held(case.certain, OVERTURN):
-            return case.verdict
         settled = case.age * self._beat >= SETTLE_SECONDS
         if case.leader == _NORMAL:
             # A settled event that has faded from the readings still stands.
-            return case.verdict if settled else _NORMAL
+            withdrawn = not settled and self._held(case.normal, RETURN_TO_NORMAL)
+            return _NORMAL if withdrawn else case.verdict
+        if case.leader == case.verdict or not self._held(case.certain, OVERTURN):
+            return case.verdict
         if settled:
             # What ousts the initiating event must not then be confirmed in its place.
             case.strange = STRANGE_SECONDS

@@ -119,3 +119,11 @@ def test_a_controller_misled_by_its_channel_is_not_taken_for_a_malfunction():
     results = Pipeline(model).run(np.stack([run.columns(model.tags) for run in runs]))
     assert {model.verdicts[index] for index in results.diagnosis.flat} <= {"normal", "diagnosing"}
     assert results.flagged[:, -1, model.tags.index("PZR_L_1")].all()
+
+
+def test_a_log_with_a_row_every_other_beat_gives_the_same_events(shipped):
+    repeats = 2 * shipped.model.design.stride
+    rows = np.arange(len(shipped.time)) // repeats * repeats
+    results = shipped.diagnose(disturbed(shipped, Noise(relative=0.01))[:, rows])
+    assert shipped.finals(results) == shipped.events
+    assert shipped.flagged(results) == set()

@@ -95,6 +95,13 @@ def test_a_lasting_faint_suspicion_is_neither_an_event_nor_unknown():
     assert verdicts((NORMAL, 5), *[(TORN, 3), (faint, 20)] * 9)[0] == ["normal", "diagnosing"]
 
 
+def test_a_young_event_is_withdrawn_once_the_plant_is_probably_normal():
+    assert verdicts((NORMAL, 5), (LEAK, 9), ((0.85, 0.15, 0, 0, 0), 3))[0][-2:] == [
+        "leak",
+        "normal",
+    ]
+
+
 def test_a_location_needs_its_own_evidence_and_an_event_that_has_one():
     assert verdicts((LEAK, 20), places=(0.1, 0.9))[1] == -1
     assert verdicts((LEAK, 20), places=(0, 1))[1] == 1
