@@ -47,7 +47,7 @@ class ClassifierStage:
         if decay := model.decay:
             held, gaps, decay_state = hold(features, trust > 0.5, decay_state)
             features, kept = fade(decay.feature_rates, decay.memory_rates, held, gaps, np.exp)
-        logits, hidden = model.classifier(model.projection(features), state.hidden, kept)
+        logits, hidden = model.projecting_classifier(features, state.hidden, kept)
         count = len(model.classes)
         classes, places = softmax(logits[:, :count]), softmax(logits[:, count:])
         following = ClassifierState(feature_state, decay_state, hidden)

@@ -132,6 +132,6 @@ def _replay_without_each(model: Model, features: Floats, groups: list[list[int]]
         columns = (offsets + group).ravel()
         lanes[:, columns, lane] = features[0, columns]
     hidden = np.zeros((model.classifier.width, lanes.shape[2]), dtype=np.float32)
-    logits, _ = model.classifier(model.projection(lanes), hidden)
+    logits, _ = model.projecting_classifier(lanes, hidden)
     mean: Floats = logits[_BEATS_BEFORE:, : len(model.classes)].mean(axis=0)
     return mean

@@ -1,6 +1,6 @@
 """A trained model and its file."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
@@ -99,6 +99,13 @@ class Model:
     decay: Decay | None = None
     seen: frozenset[int] = frozenset()
     """Fingerprints of the training runs, so that a score on one of them can say so."""
+
+    @cached_property
+    def projecting_classifier(self) -> Network:
+        """PCA and the classifier's first layer are both linear, so they run as one product."""
+        entry = self.classifier.entry @ self.projection.components
+        bias = self.classifier.entry_bias - entry @ self.projection.mean
+        return replace(self.classifier, entry=entry, entry_bias=bias)
 
     @property
     def sensors(self) -> tuple[Sensor, ...]:

@@ -16,7 +16,8 @@ Outcome: TypeAlias = Diagnosis | InputError
 
 _READINGS_PER_BATCH = 4_000_000
 """With all runs counted as long as the longest. Their results take about 30 bytes a reading."""
-_RUNS_PER_BATCH = 160
+_RUNS_PER_BATCH = 56
+"""More would save calls, but lose more to the cache and to fresh memory."""
 
 
 class Diagnoser:
