@@ -76,7 +76,7 @@ class Projection:
     mean: Floats
 
     def __call__(self, features: Floats) -> Floats:
-        projected: Floats = self.components @ (features - self.mean[None])
+        projected: Floats = self.components @ (features - self.mean)
         return projected
 
 

@@ -49,9 +49,10 @@ def pooled(examples: Iterable[Example], spans: Spans, step: float, stride: int) 
 
 def erratic_sensors(recordings: list[Recording]) -> Bools:
     """Those that cycle from beat to beat, as a heater does, and so differ between any two runs."""
-    bends = [np.abs(np.diff(recording.truth, n=2, axis=0)) for recording in recordings]
+    bends = (np.abs(np.diff(recording.truth, n=2, axis=0)) for recording in recordings)
     totals = np.sum([np.nansum(bend, axis=0) for bend in bends], axis=0)
-    erratic: Bools = totals > _ERRATIC_BEND * sum(map(len, bends))
+    beats = sum(len(recording.truth[2:]) for recording in recordings)
+    erratic: Bools = totals > _ERRATIC_BEND * beats
     return erratic
 
 
