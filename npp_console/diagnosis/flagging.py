@@ -7,6 +7,7 @@ import numpy as np
 from npp_console.diagnosis.health import Health
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import HALF, ONE, constant, side_by_side, streaks
+from npp_console.diagnosis.verdict import cautious_total
 from npp_console.plant.arrays import Bools, Floats, Ints
 
 RAISE_BELOW = constant(0.06)
@@ -41,7 +42,7 @@ class FlagStage:
         self._voted = (sizes[groups] >= _FEWEST_TO_VOTE)[:, None]
         self._channels = np.flatnonzero(self._voted)
         self._same_quantity = groups[self._channels, None] == groups[self._channels]
-        self._added_caution = constant(design.caution - 1)
+        self._caution = design.caution
         self._late_beats = np.array(int(LATE_SECONDS / design.beat))
         holds = np.array([RAISE_SECONDS, CLEAR_SECONDS]) / design.beat
         self._holds = np.ceil(np.maximum(holds, RAISE_BEATS)).astype(int)[:, None, None]
@@ -52,16 +53,16 @@ class FlagStage:
         return FlagState(np.zeros(shape, dtype=bool), lengths, np.zeros(runs, dtype=int))
 
     def advance(
-        self, health: Health, classes: Floats, blind: Bools, state: FlagState
+        self, health: Health, classes: Floats, is_unknown: Bools, blind: Bools, state: FlagState
     ) -> tuple[Floats, Bools, FlagState]:
         """Return consistency and flags. `classes` are the probabilities, normal to unknown.
 
         Estimates hold only for what the model was taught, so a sensor is blamed only as far as
-        the plant is understood.
+        the plant is understood. While the verdict `is_unknown`, only a plain failure is flagged.
         """
         suspects = np.add.reduce((health.consistency < HALF) & ~health.missing, axis=1)
         unknown = classes[:, -1]
-        taught = (ONE - unknown) / (ONE + self._added_caution * unknown)
+        taught = (ONE - unknown) / cautious_total(unknown, self._caution)
         understood = np.minimum(_UNKNOWN_ALLOWANCE * taught, ONE)
         understood[suspects > MOST_SUSPECTS] = 0
         plain = health.missing
@@ -70,7 +71,10 @@ class FlagStage:
         consistency = ONE - (ONE - health.consistency) * np.where(plain, ONE, understood[:, None])
         abnormal = streaks(classes[:, 0] < HALF, state.abnormal)
         level = np.where(abnormal > self._late_beats, RAISE_LATE_BELOW, RAISE_BELOW)[:, None]
-        evidence = side_by_side(consistency < level, consistency > CLEAR_ABOVE)
+        suspect = consistency < level
+        if np.count_nonzero(is_unknown):
+            suspect &= plain | ~is_unknown[:, None]
+        evidence = side_by_side(suspect, consistency > CLEAR_ABOVE)
         lengths = streaks(evidence & ~blind[:, None, None], state.streaks)
         held = lengths >= self._holds
         flags, flagged = np.empty_like(health.missing), state.flagged

@@ -30,10 +30,11 @@ ESTIMATOR_FEATURES = 4
 HINTS = 3
 """What the estimator learns to tell the monitor about each sensor, such as that it cycles."""
 ESTIMATOR_OUTPUTS = 3 + HINTS
-MONITOR_FEATURES = HINTS + 16
+MONITOR_FEATURES = HINTS + 17
 MONITOR_OUTPUTS = 2
 MISFIT_RANKS = (1, 2, 3, 4, 6)
 """Which of the worst residuals describe the plant's fit. Failures explain three at most."""
+_FOURTH_SURPRISE, _LAST_DISTANCE = slice(3, 4), slice(-1, None)
 SMALLEST_SPREAD = 0.003
 _SMALLEST_SPREAD, _SMALL_SHARE = constant(SMALLEST_SPREAD), constant(0.01)
 _TINY, _AT_LIMIT = constant(1e-6), constant(0.4999)
@@ -113,6 +114,10 @@ class HealthStage:
             [[-1 if sensor.states else sensor.scale == "log"] for sensor in design.sensors],
             dtype=np.float32,
         )
+        self._rarity, levels = scales.rarity, scales.rarity.shape[1]
+        self._top_level = constant(levels - 1)
+        # Where each sensor's row starts in the flattened table, and a half to round to a level.
+        self._rows = np.float32(levels * np.arange(len(design.sensors))[None, :, None] + 0.5)
         self._ranks = np.maximum(len(design.sensors) - np.array(MISFIT_RANKS), 0)
 
     def start(self, runs: int) -> HealthState:
@@ -182,9 +187,10 @@ class HealthStage:
             missing,
             HALF * np.log(noise / _SMALL_SHARE),
             self._kind,
+            self._rarity.take((level * self._top_level + self._rows).astype(int)),
             background,
-            misfit[:, 3:4],
-            misfit[:, -1:],
+            misfit[:, _FOURTH_SURPRISE],
+            misfit[:, _LAST_DISTANCE],
         )
         inputs[:, :HINTS] = hints
         for place, column in enumerate(columns, start=HINTS):

@@ -63,6 +63,8 @@ class Scales:
     """Changes smaller than this count for little, however quiet the signal."""
     lowest: Floats
     highest: Floats
+    rarity: Floats
+    """× levels, evenly across the span: how seldom the true value was there, in decades."""
 
 
 @dataclass(frozen=True)

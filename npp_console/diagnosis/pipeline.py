@@ -1,6 +1,7 @@
 """The one pipeline: a block of readings and a state in, results and the next state out."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,9 @@ from npp_console.diagnosis.health import HealthStage, HealthState
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.pooling import none_waiting, pool
 from npp_console.diagnosis.results import Results
-from npp_console.diagnosis.running import within_span
-from npp_console.diagnosis.verdict import VerdictStage, VerdictState
-from npp_console.plant.arrays import Floats, Ints
+from npp_console.diagnosis.running import restarted, streaks, within_span
+from npp_console.diagnosis.verdict import LONGEST_BLIND_BEATS, VerdictStage, VerdictState
+from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.spans import Spans
 
 MOST_LOST = 0.3
@@ -32,6 +33,8 @@ class BeatState(NamedTuple):
     classifier: ClassifierState
     verdict: VerdictState
     flags: FlagState
+    blind: Ints
+    """Beats on end with too many inputs lost."""
 
 
 class State(NamedTuple):
@@ -70,6 +73,7 @@ class Pipeline:
             self._classifier.start(runs),
             self._verdict.start(runs),
             self._flags.start(runs),
+            np.zeros(runs, dtype=int),
         )
         window = np.full((len(self._weights) - 1, *shape[::-1]), np.nan, dtype=np.float32)
         return State(beats, none_waiting(self.model.design.stride, shape), None, window)
@@ -147,13 +151,31 @@ class Pipeline:
     def _advance_beats(
         self, shares: Floats, state: BeatState, overrules: Ints | None
     ) -> tuple[Results, BeatState]:
+        """In a long gap the networks feed on their own estimates, so after it they start afresh."""
+        blind = np.add.reduce(np.isnan(shares), axis=1) > self._most_lost
+        if not np.count_nonzero(blind) and not np.count_nonzero(state.blind):
+            return self._run_stages(shares, blind, state, overrules)
+        lengths = np.vstack([state.blind, streaks(blind, state.blind)])
+        fresh = ~blind & (lengths[:-1] > LONGEST_BLIND_BEATS)
+        parts, start = [], self.start().beats
+        for first, last in pairwise(sorted({0, *np.flatnonzero(fresh.any(axis=1)), len(shares)})):
+            state = state._replace(
+                health=restarted(state.health, start.health, fresh[first]),
+                classifier=restarted(state.classifier, start.classifier, fresh[first]),
+            )
+            part, state = self._run_stages(shares[first:last], blind[first:last], state, overrules)
+            parts.append(part)
+        return Results.joined(parts, axis=1), state._replace(blind=lengths[-1])
+
+    def _run_stages(
+        self, shares: Floats, blind: Bools, state: BeatState, overrules: Ints | None
+    ) -> tuple[Results, BeatState]:
         health, health_state = self._health.advance(shares, state.health)
         trust = health.trust
         if overrules is not None:
             trust = np.where((overrules.T < 0) & ~health.missing, 1, trust)
         found, classifier_state = self._classifier.advance(health, trust, state.classifier)
 
-        blind = np.add.reduce(health.missing, axis=1) > self._most_lost
         unseen = (shares < self._lowest_seen) | (shares > self._highest_seen)
         foreign = np.add.reduce(unseen, axis=1) >= self._fewest_foreign
         probability = found.classes
@@ -165,8 +187,9 @@ class Pipeline:
         verdicts, verdict_state = self._verdict.advance(
             probability, found.places, health.consistency, blind, state.verdict
         )
+        is_unknown = np.equal(verdicts.diagnosis.T, len(self.model.classes) - 1)
         consistency, flagged, flag_state = self._flags.advance(
-            health, probability, blind, state.flags
+            health, probability, is_unknown, blind, state.flags
         )
         results = Results(
             probability=probability.transpose(_RUNS_FIRST),
@@ -182,4 +205,5 @@ class Pipeline:
             filtered=health.reading.transpose(_RUNS_FIRST),
             features=found.features.transpose(_RUNS_FIRST),
         )
-        return results, BeatState(health_state, classifier_state, verdict_state, flag_state)
+        following = (health_state, classifier_state, verdict_state, flag_state)
+        return results, BeatState(*following, state.blind)

@@ -44,6 +44,13 @@ def streaks(met: Bools, length: Ints) -> Ints:
     return lengths
 
 
+def restarted(state: Any, start: Any, fresh: Bools) -> Any:
+    """Of arrays with runs last, or named tuples of them: `fresh` runs take their `start`."""
+    if isinstance(state, np.ndarray):
+        return np.where(fresh, start, state)
+    return type(state)(*(restarted(old, new, fresh) for old, new in zip(state, start, strict=True)))
+
+
 def median_of_three(first: Floats, second: Floats, third: Floats) -> Floats:
     """Missing values are passed over; the result is missing only where all three are."""
     median: Floats = np.fmax(np.fmin(first, second), np.fmin(np.fmax(first, second), third))

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,15 +29,25 @@ CONFIRM_SLOWLY = Evidence(0.9, 100)
 CONFIRM_UNKNOWN = Evidence(0.9, 40)
 CONFIRM_LOCATION = Evidence(0.999, 40)
 OVERTURN = Evidence(CONFIRM.probability, 60)
-"""What it takes to replace a confirmed event."""
+"""For one rival, it withdraws a confirmed event."""
+REFUTE = Evidence(0.95, 300)
+"""For all its rivals together, unknown among them, it does the same."""
 RETURN_TO_NORMAL = Evidence(0.8, 30)
+RECOVER = Evidence(CONFIRM.probability, 180)
+"""What it takes for unknown to give way to normal: a new steady state can look like it."""
 LEAVE_NORMAL = Evidence(0.9, 10, beats=2)
 """Over a shift, instruments' offsets pass for some tiny event now and then, but less surely."""
 SURELY_ABNORMAL = Evidence(LEAVE_NORMAL.probability, 120)
+LONGEST_BLIND_BEATS = 20
+"""After a longer gap, the readings are taken as those of a new run."""
 SETTLE_SECONDS = 400.0
 """An event that has stood this long is the initiating one: it can only give way to unknown."""
-STRANGE_SECONDS = 120.0
-"""After this much time as unknown, looking like a known event later proves nothing."""
+DOUBT_ABOVE = 0.1
+"""Doubt builds up, in seconds, by as much as the probability of unknown is above this."""
+DOUBT_DOUBLING = 7.0
+"""Unlike events end alike, so early doubt is remembered: this much doubles the caution."""
+MOST_DOUBT = 100.0
+"""After this much, looking like a known event proves nothing."""
 PATIENCE_SECONDS = 420.0
 """Abnormal for this long without a match is unknown."""
 
@@ -48,10 +58,11 @@ class Case:
 
     verdict: int
     location: int = NO_LOCATION
+    first_location: int = NO_LOCATION
     age: int = -1
-    """Beats for which the verdict has stood; below zero before the first."""
-    strange: float = 0.0
-    """Seconds spent looking like nothing that was taught, since the plant was last normal."""
+    """Beats for which the verdict has stood, blind ones aside; below zero before the first."""
+    doubt: float = 0.0
+    """Seconds of looking like nothing that was taught, since the plant was last normal."""
     saw_normal: bool = False
     leader: int = -1
     place: int = -1
@@ -59,8 +70,11 @@ class Case:
     likely: int = 0
     unknown: int = 0
     normal: int = 0
+    recovered: int = 0
     abnormal: int = 0
     placed: int = 0
+    refuted: int = 0
+    blind: int = 0
 
 
 VerdictState = tuple[Case, ...]
@@ -72,6 +86,11 @@ class Verdicts(NamedTuple):
     diagnosis: Ints
     location: Ints
     confidence: Floats
+
+
+def cautious_total(unknown: Any, caution: float) -> Any:
+    """What all probabilities sum to once that of unknown, a number or an array, counts more."""
+    return 1 + (caution - 1) * unknown
 
 
 class VerdictStage:
@@ -124,16 +143,22 @@ class VerdictStage:
     ) -> tuple[int, int, float]:
         """Take one beat into the case, and return its verdict, location and confidence."""
         self._weigh(case, classes, places, blind)
-        was_event = case.verdict in self._places
-        verdict = self._review(case) if was_event else self._decide(case, mimics, blind)
-        if verdict == case.verdict:
+        if case.leader in self._mimicked and self._is_mimicked(case.leader, mimics):
+            case.certain = case.likely = 0
+        verdict = self._review(case) if case.verdict in self._places else self._decide(case, blind)
+        if verdict != case.verdict:
+            case.verdict, case.age, case.refuted = verdict, 0, 0
+            case.location = case.first_location = NO_LOCATION
+        elif not blind:
             case.age = max(case.age, 0) + 1
-        else:
-            case.verdict, case.location, case.age = verdict, NO_LOCATION, 0
+        case.blind = case.blind + 1 if blind else 0
         if verdict == _NORMAL:
-            case.strange, case.saw_normal = 0, True
-        elif case.location == NO_LOCATION and case.place in self._places.get(verdict, ()):
-            case.location = case.place if self._held(case.placed, CONFIRM_LOCATION) else NO_LOCATION
+            case.doubt = 0
+            case.saw_normal = case.saw_normal or self._held(case.normal, RETURN_TO_NORMAL)
+        elif case.blind > LONGEST_BLIND_BEATS:
+            case.saw_normal = False
+        elif case.place in self._places.get(verdict, ()):
+            self._locate(case)
         return (
             verdict,
             case.location,
@@ -142,10 +167,11 @@ class VerdictStage:
 
     def _weigh(self, case: Case, classes: list[float], places: list[float], blind: bool) -> None:
         *known, unknown = classes
-        total = 1 + (self._caution - 1) * unknown
+        caution = self._caution if blind else self._remember(case, known[_NORMAL], unknown)
+        total = cautious_total(unknown, caution)
         top, top_place = max(known), max(places)
         leader, place = known.index(top), places.index(top_place)
-        top, normal, unknown = top / total, known[_NORMAL] / total, self._caution * unknown / total
+        top, normal, unknown = top / total, known[_NORMAL] / total, caution * unknown / total
         if unknown > top:
             top, leader = unknown, self._unknown
         if leader != case.leader:
@@ -155,6 +181,7 @@ class VerdictStage:
         if blind:
             # No comparison with this holds, so all evidence starts again.
             top = top_place = normal = unknown = math.nan
+            case.recovered = 0
         case.certain = case.certain + 1 if top > CONFIRM.probability else 0
         case.likely = case.likely + 1 if top > CONFIRM_SLOWLY.probability else 0
         case.unknown = case.unknown + 1 if unknown > CONFIRM_UNKNOWN.probability else 0
@@ -162,39 +189,58 @@ class VerdictStage:
         is_abnormal = 1 - normal > LEAVE_NORMAL.probability or unknown > normal
         case.abnormal = case.abnormal + 1 if is_abnormal else 0
         case.placed = case.placed + 1 if top_place > CONFIRM_LOCATION.probability else 0
-        if case.unknown:
-            case.strange += self._beat
+        if case.verdict in self._places:
+            others = 1 - normal - known[case.verdict] / total
+            case.refuted = case.refuted + 1 if others > REFUTE.probability else 0
+
+    def _remember(self, case: Case, normal: float, unknown: float) -> float:
+        """Add this beat to the doubt, and return the caution that it calls for."""
+        caution = self._caution
+        total = cautious_total(unknown, caution)
+        case.recovered = case.recovered + 1 if normal / total > RECOVER.probability else 0
+        if (excess := caution * unknown / total - DOUBT_ABOVE) > 0:
+            case.doubt = min(case.doubt + excess * self._beat, MOST_DOUBT)
+        if case.verdict in self._places:
+            return caution
+        return caution * math.exp2(case.doubt / DOUBT_DOUBLING)
 
     def _held(self, beats: int, evidence: Evidence) -> bool:
         return beats >= evidence.beats and beats * self._beat >= evidence.seconds
 
-    def _is_proved(self, case: Case, mimics: list[float]) -> bool:
-        """Of the leading event. `mimics` holds the consistency of the sensors that imitate any."""
-        own = [c for c, event in zip(mimics, self._mimicked, strict=True) if event == case.leader]
-        if case.strange >= STRANGE_SECONDS or min(own, default=1) < _SUSPECT_BELOW:
+    def _is_mimicked(self, event: int, mimics: list[float]) -> bool:
+        """`mimics` holds the consistency of the sensors that imitate any event."""
+        pairs = zip(mimics, self._mimicked, strict=True)
+        return any(imitated == event and sound < _SUSPECT_BELOW for sound, imitated in pairs)
+
+    def _is_proved(self, case: Case) -> bool:
+        """Of the leading event."""
+        if case.doubt >= MOST_DOUBT:
             return False
         # In a run that began mid-event, likely is not enough: aftermaths look alike.
         likely = case.saw_normal and self._held(case.likely, CONFIRM_SLOWLY)
-        return likely or self._held(case.certain, CONFIRM_MIMICKED if own else CONFIRM)
+        needed = CONFIRM_MIMICKED if case.leader in self._mimicked else CONFIRM
+        return likely or self._held(case.certain, needed)
 
-    def _decide(self, case: Case, mimics: list[float], blind: bool) -> int:
+    def _decide(self, case: Case, blind: bool) -> int:
         """The next verdict, while no event is confirmed."""
-        if case.leader in self._places and self._is_proved(case, mimics):
+        if case.leader in self._places and self._is_proved(case):
             return case.leader
+        if case.verdict == self._unknown:
+            return _NORMAL if self._held(case.recovered, RECOVER) else self._unknown
         if self._held(case.unknown, CONFIRM_UNKNOWN):
             return self._unknown
         if case.verdict == _NORMAL:
             abnormal = self._held(case.abnormal, LEAVE_NORMAL)
             return self._diagnosing if abnormal or blind else _NORMAL
-        if case.verdict == self._unknown:
-            recovered = case.leader == _NORMAL and self._held(case.certain, OVERTURN)
-            return _NORMAL if recovered else self._unknown
         starts_normal = case.age < 0 and case.leader == _NORMAL and not blind
         if starts_normal or self._held(case.normal, RETURN_TO_NORMAL):
             return _NORMAL
         impatient = case.age * self._beat >= PATIENCE_SECONDS
-        no_doubt = case.leader == self._unknown or self._held(case.abnormal, SURELY_ABNORMAL)
-        return self._unknown if impatient and no_doubt and not blind else self._diagnosing
+        is_sure = case.leader == self._unknown or self._held(case.abnormal, SURELY_ABNORMAL)
+        if impatient and is_sure and not blind:
+            case.doubt = MOST_DOUBT
+            return self._unknown
+        return self._diagnosing
 
     def _review(self, case: Case) -> int:
         """The next verdict, once an event is confirmed."""
@@ -203,9 +249,19 @@ class VerdictStage:
             # A settled event that has faded from the readings still stands.
             withdrawn = not settled and self._held(case.normal, RETURN_TO_NORMAL)
             return _NORMAL if withdrawn else case.verdict
-        if case.leader == case.verdict or not self._held(case.certain, OVERTURN):
+        overturned = case.leader != case.verdict and self._held(case.certain, OVERTURN)
+        if not overturned and not self._held(case.refuted, REFUTE):
             return case.verdict
         if settled:
             # What ousts the initiating event must not then be confirmed in its place.
-            case.strange = STRANGE_SECONDS
-        return case.leader if case.strange < STRANGE_SECONDS else self._unknown
+            case.doubt = MOST_DOUBT
+        # A rival has yet to prove itself, against the doubt so far.
+        has_rival = case.leader in self._places and case.doubt < MOST_DOUBT
+        return self._diagnosing if has_rival else self._unknown
+
+    def _locate(self, case: Case) -> None:
+        """Evidence for a second location withdraws the first, but does not replace it."""
+        if self._held(case.placed, CONFIRM_LOCATION):
+            if case.first_location == NO_LOCATION:
+                case.first_location = case.place
+            case.location = case.place if case.place == case.first_location else NO_LOCATION

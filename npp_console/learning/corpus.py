@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from npp_console.diagnosis.model import Scales
 from npp_console.diagnosis.pooling import none_waiting, pool
@@ -18,6 +19,8 @@ _QUIETEST_NOISE = 0.2
 """As a share of the reference noise."""
 _SMALLEST_CHANGE = 0.0002
 _ERRATIC_BEND = 0.01
+_LEVELS = 64
+_RAREST_SHARE, _MIDDLING_SHARE = 1e-5, 10**-2.5
 
 
 @dataclass(frozen=True)
@@ -72,4 +75,18 @@ def fit_scales(recordings: list[Recording], spans: Spans, stride: int) -> Scales
     lowest = np.fmin.reduce([np.fmin.reduce(recording.truth) for recording in recordings])
     highest = np.fmax.reduce([np.fmax.reduce(recording.truth) for recording in recordings])
     columns = (normal, spread, floor, np.fmin(lowest, normal), np.fmax(highest, normal))
-    return Scales(*(column.astype(np.float32)[:, None] for column in columns))
+    shaped = (column.astype(np.float32)[:, None] for column in columns)
+    return Scales(*(*shaped, _rarity(recordings)))
+
+
+def _rarity(recordings: list[Recording]) -> Floats:
+    """A heater that only ever reads off, low or full is suspect in between, whatever the event."""
+    count = recordings[0].truth.shape[1]
+    tallies = np.zeros(count * _LEVELS)
+    for recording in recordings:
+        cells = (recording.truth * (_LEVELS - 1)).round() + _LEVELS * np.arange(count)
+        known = cells[~np.isnan(cells)].astype(int)
+        tallies += np.bincount(known, minlength=len(tallies)) / len(recording.truth)
+    shares = gaussian_filter1d(tallies.reshape(count, _LEVELS), 0.6, axis=1) / len(recordings)
+    rarity: Floats = (np.log10(_MIDDLING_SHARE / (shares + _RAREST_SHARE))).astype(np.float32)
+    return rarity

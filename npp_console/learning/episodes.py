@@ -51,12 +51,19 @@ class Episode:
     location: Ints
 
 
+def pooled_noise(noise: Noise, stride: int) -> Noise:
+    """What is left of it in a beat."""
+    left = 1.05 / np.sqrt(stride) if stride > 1 else 1
+    lessened = {"relative": noise.relative * left, "white": noise.white * left}
+    return noise.model_copy(update=lessened | {"outliers": noise.outliers * left**2})
+
+
 class Instruments:
     def __init__(self, design: Design, rng: np.random.Generator) -> None:
         self._design, self._rng = design, rng
         self._spans = Spans(design.sensors)
 
-    def report(self, story: Story) -> Episode:
+    def report(self, story: Story, noise: Noise) -> Episode:
         rng, spans, design = self._rng, self._spans, self._design
         length = len(story.truth)
         time = np.arange(length) * design.beat
@@ -64,7 +71,7 @@ class Instruments:
         faults = self._draw_faults(story.onset * design.beat, time[-1])
         # A log with fewer rows than the model has beats repeats each, noise and all.
         is_sparse = rng.random() < _SPARSE_LOG_CHANCE
-        noise = self._draw_noise(1 if is_sparse else design.stride)
+        noise = noise if is_sparse else pooled_noise(noise, design.stride)
         sound = self._failing(faults).apply(values, time)
         source = NoiseSource(noise, spans, int(rng.integers(1 << 62)))
         # A signal can fail ahead of what makes it noisy, or behind it.
@@ -116,21 +123,19 @@ class Instruments:
             source.add(fault)
         return source
 
-    def _draw_noise(self, pooled: int) -> Noise:
+    def draw_noise(self) -> Noise:
         rng = self._rng
         chance = rng.random()
         if chance < 0.17:
             return Noise(quantum=rng.uniform(0, 0.001) if chance < 0.02 else 0)
-        # Pooling into beats averages noise down.
-        pooling = 1.05 / np.sqrt(pooled) if pooled > 1 else 1
         relative = float(rng.choice([0.01, rng.uniform(0.001, 0.02), rng.uniform(0.02, 0.055)]))
-        if chance < 0.72:
-            return Noise(relative=relative * pooling)
+        if chance < 0.64:
+            return Noise(relative=relative)
         return Noise(
-            relative=(0.01 if rng.random() < 0.6 else relative) * pooling,
-            white=rng.uniform(0.0005, 0.0015) * pooling,
+            relative=0.01 if rng.random() < 0.6 else relative,
+            white=rng.uniform(0.0005, 0.0015),
             offset=rng.uniform(0.003, 0.007),
-            outliers=rng.uniform(0.001, 0.004) * pooling**2,
+            outliers=rng.uniform(0.001, 0.004),
             quantum=rng.uniform(0, 0.002) if rng.random() < 0.1 else 0,
         )
 

@@ -6,26 +6,35 @@ Arrays are beats × sensors, in shares of span.
 import numpy as np
 
 from npp_console.diagnosis.model import Design
+from npp_console.learning.episodes import pooled_noise
+from npp_console.learning.examples import stretched
 from npp_console.learning.stories import Story, Storyteller
 from npp_console.plant.arrays import Bools, Floats
+from npp_console.plant.spans import Spans
+from npp_console.runs.noise import Noise
 
 _RECIPE_CHANCES = {
-    "larger of two events": 0.09,
+    "larger of two events": 0.07,
     "sum of two events": 0.04,
-    "sensors from each of two events": 0.22,
+    "sensors from each of two events": 0.18,
     "event with sensors held or reversed": 0.14,
-    "event with a transient": 0.17,
-    "event with a jolt": 0.14,
-    "transient alone": 0.17,
-    "another plant": 0.03,
+    "event with sensors late": 0.14,
+    "event with a transient": 0.18,
+    "event with a jolt": 0.1,
+    "transient alone": 0.13,
+    "another plant": 0.02,
 }
 _VISIBLE = 0.03
 """A share of span."""
+_NOISE_MARGIN = 2.0
+"""A difference within this many standard deviations of the noise is not visible either."""
 _FEWEST_VISIBLE = 4
 """Fewer sensors than this can fail together, so they alone make no new event."""
 _ONSET_SECONDS, _FEWEST_AT_ONSET, _FEWEST_LATER = 60.0, 3, 5
 """Sensors seldom fail just as an event starts; later, its estimates are themselves a little off."""
 _NEEDLESS_DOUBT_CREDIT = 0.3
+_PASSING_CHANCE = 0.5
+"""Unlike events end alike, in a tripped plant, so a strange beginning must be remembered."""
 _JOLT = 0.35
 """A change this large at the very start of a violent event is part of it, and no coincidence."""
 _VIOLENT_WITHIN_BEATS = 3
@@ -36,6 +45,7 @@ class Inventor:
         self, design: Design, teller: Storyteller, erratic: Bools, rng: np.random.Generator
     ) -> None:
         self._beat, self._teller, self._rng = design.beat, teller, rng
+        self._stride, self._spans = design.stride, Spans(design.sensors)
         sensors, self._erratic = design.sensors, erratic
         self._is_state = np.array([bool(sensor.states) for sensor in sensors])
         # Ways to group sensors that move together: channels, like loops, whole systems.
@@ -48,7 +58,8 @@ class Inventor:
             )
         ]
 
-    def invent(self) -> Story:
+    def invent(self, noise: Noise) -> Story:
+        """`noise` is what the instruments will add, which can hide a difference."""
         rng = self._rng
         lead, after = self._teller.usual_lengths()
         lead = lead if rng.random() < 0.9 else 1
@@ -72,6 +83,10 @@ class Inventor:
             case "event with sensors held or reversed":
                 factor = rng.choice([0, 0, -1])
                 moved = np.where(self._some_sensors(rng.uniform(0.2, 0.7)), factor * one, one)
+            case "event with sensors late":
+                delay = np.exp(rng.uniform(np.log(15), np.log(200))) / self._beat
+                late = stretched(one, np.arange(len(one)) - delay)
+                moved = np.where(self._some_sensors(rng.uniform(0.2, 0.7)), late, one)
             case "event with a transient":
                 moved = one + self._transient(len(one), later)
             case "event with a jolt":
@@ -81,19 +96,22 @@ class Inventor:
             case _:
                 shifted = self._some_sensors(rng.uniform(0.2, 1))
                 moved = one + shifted * rng.normal(0, 0.2, len(shifted))
+        if recipe not in ("transient alone", "another plant", "event with a jolt"):
+            moved = one + self._closeness(len(one), lead, later) * (moved - one)
         truth = (calm + moved).clip(0, 1).astype(np.float32)
         truth[:, self._is_state] = truth[:, self._is_state].round()
 
-        # Whatever the story was made from stays a right answer until it has been left behind.
+        # Each of these runs stays a right answer until the story has left it behind.
         credit, normal = np.zeros_like(first.credit), np.zeros_like(first.credit)
         normal[:, 0] = 1
         sources = ((calm, normal), (first.truth, first.credit), (calm + other, second.credit))
         at_onset = (np.arange(len(truth)) - lead) * self._beat <= _ONSET_SECONDS
         in_event = np.where(at_onset, _FEWEST_AT_ONSET, _FEWEST_LATER)
+        visible = self._smallest_visible(truth, noise)
         for source, answers in sources:
             gaps = np.abs(truth - source.clip(0, 1)) * ~self._erratic
             fewest = np.where(answers[:, 0] > 0, _FEWEST_VISIBLE, in_event)
-            parted = (gaps > _VISIBLE).sum(axis=1) >= fewest
+            parted = (gaps > visible).sum(axis=1) >= fewest
             if recipe == "event with a jolt":
                 parted |= (gaps > _JOLT).any(axis=1)
             credit = np.maximum(credit, answers * ~np.logical_or.accumulate(parted)[:, None])
@@ -102,6 +120,20 @@ class Inventor:
         first_doubt = 0 if recipe == "another plant" else lead
         credit[first_doubt:, -1] = _NEEDLESS_DOUBT_CREDIT if stays_known else 1
         return Story(truth, truth, credit, np.full(len(truth), -1), lead, None, made_up=True)
+
+    def _smallest_visible(self, truth: Floats, noise: Noise) -> Floats:
+        spans, relative = self._spans, pooled_noise(noise, self._stride).relative
+        nudged = spans.to_share(spans.from_share(truth) * (1 + _NOISE_MARGIN * relative))
+        visible: Floats = np.maximum(_VISIBLE, np.abs(nudged - truth))
+        return visible
+
+    def _closeness(self, length: int, onset: int, parting: int) -> Floats:
+        """How much of its difference from a taught event a made-up one keeps, beat by beat."""
+        rng = self._rng
+        kept = np.full((length, 1), rng.uniform(0.25, 1) if rng.random() < 0.4 else 1.0)
+        if parting == onset and rng.random() < _PASSING_CHANCE:
+            kept *= 1 - self._approaches(length, onset, np.exp(rng.uniform(2.5, 5, 1))) ** 2
+        return kept
 
     def _some_sensors(self, share: float) -> Bools:
         groups = self._groupings[self._rng.integers(len(self._groupings))]

@@ -78,6 +78,8 @@ class Lanes:
             change = min(self._losses[lane], 1.5) - difficulty[source]
             difficulty[source] += (1 - _DIFFICULTY_MEMORY) * change
         made_up = self._rng.random() < self._made_up
-        story = self._inventor.invent() if made_up else self._teller.tell()
-        self._episodes[lane], self._sources[lane] = self._instruments.report(story), story.source
+        noise = self._instruments.draw_noise()
+        story = self._inventor.invent(noise) if made_up else self._teller.tell()
+        self._episodes[lane] = self._instruments.report(story, noise)
+        self._sources[lane] = story.source
         self._positions[lane] = self._losses[lane] = 0

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveFloat
 
 from npp_console.diagnosis.filters import FilterKind
 from npp_console.plant.files import Schema
@@ -24,9 +24,11 @@ class Settings(Schema):
     chunk: int = Field(default=40, ge=2)
     """Beats of each episode in a batch."""
     rate: float = Field(default=0.007, gt=0)
-    made_up: float = Field(default=0.18, ge=0, lt=1)
+    made_up: float = Field(default=0.24, ge=0, lt=1)
     """The share of episodes that are made up to teach unknown."""
     unknown_odds: float = Field(default=0.2, gt=0)
     """Scales the trained odds of unknown, since training shows it far more often than use will."""
-    caution: float = Field(default=5.0, ge=1)
-    """Scales them up again for verdicts and flags alone."""
+    event_odds: dict[str, PositiveFloat] = Field(default_factory=dict)
+    """The same for an event whose faintest runs are drawn so often that noise passes for them."""
+    caution: float = Field(default=2.0, ge=1)
+    """Scales the odds of unknown up again, for verdicts and flags alone."""

@@ -17,7 +17,7 @@ _STEADY_SHARE = 0.08
 _LEAD_SECONDS = (30.0, 420.0)
 _LONG_LEAD_SECONDS = 4000.0
 _AFTER_SECONDS = (400.0, 1100.0)
-_PART_CREDIT = 0.12
+_PART_CREDIT = 0.35
 """Naming one of two events that come together earns this share of the credit for unknown."""
 
 
@@ -45,7 +45,7 @@ class Storyteller:
         self._normals = np.flatnonzero(self._class_of == 0)
         self._is_event = np.array([name not in (NORMAL, UNKNOWN) for name in names])
         self._balance = 1 / np.bincount(self._class_of)[self._class_of]
-        self._balance[self._normals] *= 2 + len(design.events) / 24
+        self._balance[self._normals] *= 1.5 + len(design.events) / 7
         self._balance[self._class_of == len(design.classes) - 1] *= len(design.events) / 12
         self.difficulty = np.ones(len(recordings))
         """The recent loss on each recording."""
@@ -81,12 +81,13 @@ class Storyteller:
         rng, recording = self._rng, self._recordings[index]
         remaining = max(1, len(recording.truth) - recording.onset)
         lead, after = self.usual_lengths()
+        is_long_calm = recording.label.event == NORMAL and remaining > 2 * after
         chance = rng.random()
         if chance < 0.02:
             lead = self._beats(rng.uniform(0, _LONG_LEAD_SECONDS))
         elif chance < 0.07 or (recording.onset == 0 and chance < 0.6):
             lead = recording.onset if chance < 0.04 else 0
-        elif chance < 0.17:
+        elif chance < 0.17 or (is_long_calm and chance < 0.7):
             lead = -int(remaining * rng.random() ** rng.choice([1, 3]))
         if rng.random() < 0.14:
             after = remaining
@@ -97,7 +98,9 @@ class Storyteller:
         rng, recording, design = self._rng, self._recordings[index], self._design
         since = np.arange(-lead, max(-lead, 0) + after, dtype=float)
         pace = np.exp(rng.normal(0, 0.08)) if rng.random() < 0.4 else 1.0
-        positions = recording.onset + np.where(since > 0, since * pace, since)
+        # An event need not start on a beat.
+        phase = rng.uniform(-0.5, 0.5) if rng.random() < 0.3 else 0.0
+        positions = recording.onset + np.where(since >= 0, since * pace + phase, since)
         if lead > recording.onset > 2 and rng.random() < 0.25:
             positions[:lead] = np.linspace(
                 rng.uniform(0, recording.onset - 1), recording.onset - 1, lead

@@ -1,7 +1,6 @@
 """Trains the three networks side by side, each on what the stages before it really produce."""
 
 from concurrent.futures import Executor
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -9,11 +8,10 @@ from scipy.linalg import block_diag
 from sklearn.decomposition import PCA
 from torch import Tensor, from_numpy, nn
 
-from npp_console.diagnosis.decay import DecayState, fade, hold, nothing_held
+from npp_console.diagnosis.decay import fade, hold, nothing_held
 from npp_console.diagnosis.features import (
     SENSOR_FEATURES,
     FeatureStage,
-    FeatureState,
     context_features,
 )
 from npp_console.diagnosis.health import (
@@ -23,10 +21,10 @@ from npp_console.diagnosis.health import (
     MONITOR_OUTPUTS,
     Health,
     HealthStage,
-    HealthState,
     read_estimator,
 )
 from npp_console.diagnosis.model import Decay, Design, Model, Projection, Scales
+from npp_console.diagnosis.running import restarted
 from npp_console.learning import losses
 from npp_console.learning.corpus import Recording
 from npp_console.learning.episodes import Episode
@@ -35,8 +33,6 @@ from npp_console.learning.network import Recorded, Replayable, TrainableNetwork
 from npp_console.learning.optimiser import Optimiser
 from npp_console.learning.settings import Settings
 from npp_console.plant.arrays import Bools, Floats
-
-StateT = TypeVar("StateT", HealthState, FeatureState, DecayState)
 
 _FEWEST_WATCHED, _SHARE_WATCHED = 9, 0.08
 """Of each lane's signals, how many the monitor learns from."""
@@ -117,19 +113,19 @@ class Trainer:
         self, batch: Episode, fresh: Bools, health: Health, progress: float
     ) -> tuple[Episode, Bools]:
         """Return the next batch, which favours what the classifier got wrong."""
-        self._decay_state = _restarted(self._decay_state, nothing_held(1, 1), fresh)
+        self._decay_state = restarted(self._decay_state, nothing_held(1, 1), fresh)
         self._hidden = self._hidden.detach() * from_numpy(~fresh)
         features = self._features_of(health, health.trust, fresh)
         self._classifier_optimiser.step(self._classifier_loss(batch, health, features), progress)
         return self._lanes.next_batch()
 
     def _health_of(self, batch: Episode, fresh: Bools) -> Health:
-        state = _restarted(self._health_state, self._health.start(1), fresh)
+        state = restarted(self._health_state, self._health.start(1), fresh)
         health, self._health_state = self._health.advance(batch.shares, state)
         return health
 
     def _features_of(self, health: Health, trust: Floats, fresh: Bools) -> Floats:
-        state = _restarted(self._feature_state, self._features.start(1), fresh)
+        state = restarted(self._feature_state, self._features.start(1), fresh)
         features, self._feature_state = self._features.advance(health, trust, state)
         return features
 
@@ -194,7 +190,3 @@ class Trainer:
             self._monitor.replay(signals, hints.flatten(2)), from_numpy(targets)
         )
         return each.mean(dim=(0, 1)).div(from_numpy(chances[signals] * lanes)).sum()
-
-
-def _restarted(state: StateT, start: StateT, fresh: Bools) -> StateT:
-    return type(state)(*(np.where(fresh, new, old) for old, new in zip(state, start, strict=True)))

@@ -49,5 +49,8 @@ def fit_model(
             progress((update + 1) / settings.updates)
     seen = frozenset(recording.fingerprint for recording in recordings)
     model = replace(copy.deepcopy(trainer.model()), seen=seen)
-    model.classifier.output_bias[design.classes.index(UNKNOWN)] += np.log(settings.unknown_odds)
+    odds = settings.event_odds | {UNKNOWN: settings.unknown_odds}
+    model.classifier.output_bias[: len(design.classes), 0] += np.log(
+        [odds.get(name, 1) for name in design.classes]
+    )
     return model

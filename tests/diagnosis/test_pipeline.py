@@ -84,3 +84,14 @@ def test_a_user_can_overrule_a_flag_either_way(shipped):
     results, _ = pipeline.advance(readings, pipeline.start(), overrules)
     assert results.flagged[0, -1, :2].tolist() == [False, True]
     assert abs(results.filtered[0, -1, 0]) < 1e-3
+
+
+def test_after_a_long_gap_the_networks_start_afresh_in_that_run_alone(shipped):
+    stride = shipped.model.design.stride
+    readings, resumes = shipped.readings[[0, 2]], 34 * stride
+    readings[0, 4 * stride : resumes] = np.nan
+    found = shipped.diagnose(readings)
+    anew = shipped.diagnose(readings[:1, resumes:])
+    np.testing.assert_allclose(found.probability[:1, resumes:], anew.probability, atol=5e-3)
+    assert_agree(found[1:], shipped.diagnose(readings[1:]))
+    assert_agree(in_blocks(shipped, readings[:1], [resumes - 9, resumes]), found[:1])

@@ -87,6 +87,19 @@ def test_with_most_inputs_lost_the_model_does_not_diagnose(shipped):
     assert set(shipped.finals(results)) == {"diagnosing"}
 
 
+@pytest.mark.parametrize("gap_beats", [15, 20, 120])
+def test_a_gap_in_a_healthy_plants_log_raises_nothing(shipped, gap_beats):
+    stride = shipped.model.design.stride
+    steady = np.tile(shipped.readings[0, 0], (8, (gap_beats + 70) * stride, 1))
+    spans = Spans(shipped.model.sensors)
+    readings = NoiseSource(Noise(relative=0.01), spans, seed=1, runs=8).apply(steady)
+    readings[:, 20 * stride : (20 + gap_beats) * stride] = np.nan
+    results = shipped.diagnose(readings)
+    assert {shipped.model.verdicts[v] for v in results.diagnosis.flat} == {"normal", "diagnosing"}
+    assert set(shipped.finals(results)) == {"normal"}
+    assert shipped.flagged(results) == set()
+
+
 def test_readings_in_other_units_are_unknown_and_blame_no_sensor(shipped):
     readings = shipped.readings.copy()
     hot = [sensor.unit == "degC" for sensor in shipped.model.sensors]

@@ -40,11 +40,15 @@ def test_a_beat_ignores_a_lone_outlier_and_missing_samples():
 
 
 def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0):
-    """The successive verdicts over phases of (probabilities, beats), and the last location."""
+    """The successive verdicts over phases of (probabilities, beats), and the last location.
+
+    Each option holds throughout, or is given beat by beat.
+    """
     classes = np.vstack([np.tile(row, (beats, 1)) for row, beats in phases])[..., None]
-    where = np.tile(places, (len(classes), 1))[..., None]
+    where = np.broadcast_to(places, (len(classes), 2))[..., None]
     stage = VerdictStage(DESIGN)
-    health, lost = np.full((len(classes), 1, 1), consistency), np.full((len(classes), 1), blind)
+    health = np.broadcast_to(consistency, len(classes))[:, None, None]
+    lost = np.broadcast_to(blind, len(classes))[:, None]
     found, _ = stage.advance(classes, where, health, lost, stage.start(1))
     names = [VERDICTS[index] for index in found.diagnosis[0]]
     changes = [name for i, name in enumerate(names) if i == 0 or name != names[i - 1]]
@@ -85,8 +89,24 @@ def test_a_long_unknown_is_not_explained_away_by_a_later_likeness():
     assert verdicts((NORMAL, 5), (UNKNOWN, 30), (TRIP, 60))[0][-1] == "unknown"
 
 
-def test_lasting_indecision_ends_as_unknown():
-    assert verdicts((NORMAL, 5), (TORN, 80))[0] == ["normal", "diagnosing", "unknown"]
+def test_a_strange_beginning_is_remembered_when_the_aftermath_looks_familiar():
+    strange, familiar = (0, 0, 0.6, 0, 0.4), (0, 0, 0.997, 0, 0.003)
+    assert verdicts((NORMAL, 5), (familiar, 60))[0][-1] == "trip"
+    assert verdicts((NORMAL, 5), (strange, 5), (familiar, 60))[0][-2:] == ["diagnosing", "unknown"]
+
+
+def test_a_brief_doubt_gives_way_to_far_stronger_evidence():
+    assert verdicts((NORMAL, 5), (UNKNOWN, 2), ((0, 1, 0, 0, 1e-5), 4))[0][-1] == "leak"
+
+
+def test_a_plant_that_recovers_is_normal_again_and_starts_afresh():
+    found = verdicts((NORMAL, 5), (UNKNOWN, 30), (NORMAL, 18), (LEAK, 5))[0]
+    assert found[2:] == ["unknown", "normal", "diagnosing", "leak"]
+
+
+def test_lasting_indecision_ends_as_unknown_for_good():
+    found = verdicts((NORMAL, 5), (TORN, 50), ((0, 0, 1, 0, 0), 30))[0]
+    assert found == ["normal", "diagnosing", "unknown"]
 
 
 def test_a_lasting_faint_suspicion_is_neither_an_event_nor_unknown():
@@ -110,3 +130,36 @@ def test_a_location_needs_its_own_evidence_and_an_event_that_has_one():
 
 def test_nothing_is_concluded_while_blind():
     assert verdicts((NORMAL, 5), (LEAK, 20), blind=True)[0] == ["diagnosing"]
+
+
+def test_blind_time_neither_settles_an_event_nor_exhausts_patience():
+    gap = np.repeat([False, True, False], [9, 60, 9])
+    assert verdicts((NORMAL, 5), (LEAK, 64), (NORMAL, 9), blind=gap)[0][-2:] == ["leak", "normal"]
+    phases = [(NORMAL, 69), ((0.5, 0, 0, 0, 0.5), 1), ((0, 1, 0, 0, 0), 8)]
+    assert verdicts(*phases, blind=gap)[0] == ["normal", "diagnosing", "leak"]
+
+
+def test_an_event_that_began_in_a_long_gap_must_be_more_than_likely():
+    phases = [(NORMAL, 45), ((0, 0.93, 0.07, 0, 0), 20)]
+    assert verdicts(*phases)[0][-1] == "leak"
+    assert "leak" not in verdicts(*phases, blind=np.repeat([False, True, False], [5, 40, 20]))[0]
+
+
+def test_a_rival_that_overturns_an_event_faces_the_usual_safeguards():
+    young = [(NORMAL, 5), (LEAK, 4)]
+    assert verdicts(*young, (TRIP, 9))[0][-3:] == ["leak", "diagnosing", "trip"]
+    assert "seep" not in verdicts(*young, (SEEP, 60), consistency=0)[0]
+    assert "trip" not in verdicts(*young, ((0, 0, 0.8, 0, 0.2), 12), (TRIP, 30))[0]
+
+
+def test_an_event_that_nothing_speaks_for_gives_way_though_no_rival_is_sure():
+    assert verdicts((NORMAL, 5), (LEAK, 50), ((0, 0, 0.5, 0.5, 0), 30))[0][-1] == "unknown"
+
+
+def test_one_sound_looking_beat_does_not_clear_a_mimicking_sensor():
+    consistency = np.repeat([0, 0.9, 0], [25, 1, 9])
+    assert "seep" not in verdicts((NORMAL, 5), (SEEP, 30), consistency=consistency)[0]
+
+
+def test_a_contradicted_location_is_withdrawn():
+    assert verdicts((LEAK, 20), places=np.repeat(np.eye(2), 10, axis=0))[1] == -1

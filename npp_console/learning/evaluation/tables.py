@@ -21,7 +21,7 @@ _VISIBLE = f"at least {FEWEST_VISIBLE} instruments by {100 * VISIBLE_SHARE:g} % 
 _is_event = pl.col("event") != NORMAL
 _is_ours = pl.col("classifier") == OURS
 _final = pl.col("final")
-_confirmed_in_time = pl.when(_is_event).then(pl.col("confirmed_after") <= LATE)
+_confirmed_in_time = pl.when(_is_event).then("stands_late")
 
 
 def groups(frame: pl.DataFrame, column: str) -> dict[str, pl.DataFrame]:
