@@ -21,6 +21,8 @@ _SMALLEST_CHANGE = 0.0002
 _ERRATIC_BEND = 0.01
 _LEVELS = 64
 _RAREST_SHARE, _MIDDLING_SHARE = 1e-5, 10**-2.5
+_FEWEST_FOR_RARITY = 300
+"""Fewer runs leave many true values unseen, and sound sensors would be blamed for them."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ def fit_scales(recordings: list[Recording], spans: Spans, stride: int) -> Scales
 def _rarity(recordings: list[Recording]) -> Floats:
     """A heater that only ever reads off, low or full is suspect in between, whatever the event."""
     count = recordings[0].truth.shape[1]
+    if len(recordings) < _FEWEST_FOR_RARITY:
+        return np.zeros((count, _LEVELS), dtype=np.float32)
     tallies = np.zeros(count * _LEVELS)
     for recording in recordings:
         cells = (recording.truth * (_LEVELS - 1)).round() + _LEVELS * np.arange(count)
