@@ -5,6 +5,7 @@ import torch
 
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.pipeline import Pipeline
+from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.examples import Example
 from npp_console.learning.network import TrainableNetwork
 from npp_console.learning.settings import Settings
@@ -12,6 +13,7 @@ from npp_console.learning.simulated import simulated_examples
 from npp_console.learning.training import fit_model
 from npp_console.plant.definition import Sensor
 from npp_console.plant.errors import InputError
+from npp_console.plant.spans import Spans
 from npp_console.runs.run import Label
 from npp_console.simulator.sampling import Mix
 
@@ -39,6 +41,22 @@ def test_a_short_training_tells_events_apart_and_survives_its_file(repair, tmp_p
     leading = results.probability[:, -1, :-1].argmax(axis=1)
     assert [model.classes[index] for index in leading] == list(DIRECTIONS)
     assert (model.decay is not None) == (repair == "decay")
+
+
+def test_a_reading_is_rare_only_by_the_word_of_many_runs():
+    spans, runs = Spans(SENSORS), [example("rise", 30)]
+    few, many = (fit_scales(pooled(runs * n, spans, 10, 1), spans, 1).rarity for n in (20, 300))
+    assert not few.any()
+    usual, passed_through, never = many[0, [50, 43, 10]]
+    assert usual < passed_through < never
+
+
+def test_an_events_odds_are_scaled_and_no_others():
+    plain, scaled = (trained(event_odds=odds) for odds in ({}, {"rise": 0.1, "untaught": 5}))
+    factors = np.exp(scaled.classifier.output_bias - plain.classifier.output_bias)[:4, 0]
+    assert dict(zip(plain.classes, factors, strict=True)) == pytest.approx(
+        {"normal": 1, "fall": 1, "rise": 0.1, "unknown": 1}, rel=1e-4
+    )
 
 
 def test_the_seed_decides_the_model():
