@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from npp_console.diagnosis.filters import FILTER_KINDS, Filter, smooth
+from npp_console.diagnosis.flagging import FlagStage
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.pooling import none_waiting, pool
 from npp_console.diagnosis.verdict import VerdictStage
@@ -163,3 +166,12 @@ def test_one_sound_looking_beat_does_not_clear_a_mimicking_sensor():
 
 def test_a_contradicted_location_is_withdrawn():
     assert verdicts((LEAK, 20), places=np.repeat(np.eye(2), 10, axis=0))[1] == -1
+
+
+def test_while_the_verdict_is_unknown_only_a_plain_failure_is_flagged():
+    is_unknown = np.tile([False, True, True], (6, 1))
+    missing = np.tile([False, False, True], (6, 1, 1))
+    health = SimpleNamespace(consistency=np.zeros((6, 1, 3)), missing=missing)
+    stage, classes = FlagStage(DESIGN), np.tile(TRIP[:, None], (6, 1, 3))
+    _, flags, _ = stage.advance(health, classes, is_unknown, np.zeros((6, 3), bool), stage.start(3))
+    assert flags[-1, 0].tolist() == [True, False, True]
