@@ -70,8 +70,8 @@ def fit_scales(recordings: list[Recording], spans: Spans, stride: int) -> Scales
     rows = np.concatenate([part[np.linspace(0, len(part) - 1, 5, dtype=int)] for part in calm])
     rows[:, np.isnan(rows).all(axis=0)] = 0.5
     low, normal, high = np.nanpercentile(rows, [10, 50, 90], axis=0).astype(np.float32)
-    nudged = spans.to_share(spans.from_share(normal) * (1 + _REFERENCE_NOISE))
-    noise = np.abs(nudged - normal).clip(max=_REFERENCE_NOISE) / np.sqrt(stride)
+    error = spans.share_of_error(normal, _REFERENCE_NOISE)
+    noise = error.clip(max=_REFERENCE_NOISE) / np.sqrt(stride)
     floor = np.where(spans.is_state, 0.05, _QUIETEST_NOISE * noise + _SMALLEST_CHANGE)
     spread = noise + 4 * floor + (high - low) / 4
     lowest = np.fmin.reduce([np.fmin.reduce(recording.truth) for recording in recordings])

@@ -47,7 +47,7 @@ class Inventor:
         self._beat, self._teller, self._rng = design.beat, teller, rng
         self._stride, self._spans = design.stride, Spans(design.sensors)
         sensors, self._erratic = design.sensors, erratic
-        self._is_state = np.array([bool(sensor.states) for sensor in sensors])
+        self._is_state = self._spans.is_state
         # Ways to group sensors that move together: channels, like loops, whole systems.
         self._groupings = [
             np.unique(keys, return_inverse=True)[1]
@@ -107,7 +107,8 @@ class Inventor:
         sources = ((calm, normal), (first.truth, first.credit), (calm + other, second.credit))
         at_onset = (np.arange(len(truth)) - lead) * self._beat <= _ONSET_SECONDS
         in_event = np.where(at_onset, _FEWEST_AT_ONSET, _FEWEST_LATER)
-        visible = self._smallest_visible(truth, noise)
+        margin = _NOISE_MARGIN * pooled_noise(noise, self._stride).relative
+        visible = np.maximum(_VISIBLE, self._spans.share_of_error(truth, margin))
         for source, answers in sources:
             gaps = np.abs(truth - source.clip(0, 1)) * ~self._erratic
             fewest = np.where(answers[:, 0] > 0, _FEWEST_VISIBLE, in_event)
@@ -120,12 +121,6 @@ class Inventor:
         first_doubt = 0 if recipe == "another plant" else lead
         credit[first_doubt:, -1] = _NEEDLESS_DOUBT_CREDIT if stays_known else 1
         return Story(truth, truth, credit, np.full(len(truth), -1), lead, None, made_up=True)
-
-    def _smallest_visible(self, truth: Floats, noise: Noise) -> Floats:
-        spans, relative = self._spans, pooled_noise(noise, self._stride).relative
-        nudged = spans.to_share(spans.from_share(truth) * (1 + _NOISE_MARGIN * relative))
-        visible: Floats = np.maximum(_VISIBLE, np.abs(nudged - truth))
-        return visible
 
     def _closeness(self, length: int, onset: int, parting: int) -> Floats:
         """How much of its difference from a taught event a made-up one keeps, beat by beat."""

@@ -35,6 +35,11 @@ class Spans:
         values[..., self._logs] = 10 ** values.take(self._logs, axis=-1)
         return values
 
+    def share_of_error(self, shares: Floats, relative: float) -> Floats:
+        """An error of this fraction of each reading, as a share of its span."""
+        error: Floats = np.abs(self.to_share(self.from_share(shares) * (1 + relative)) - shares)
+        return error
+
     def _on_scale(self, values: Floats) -> Floats:
         scaled = np.array(values, dtype=np.float32)
         scaled[..., self._logs] = np.log10(
