@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from npp_console.diagnosis.network import Network
+from npp_console.learning.recurrence import recur
 from npp_console.plant.arrays import Floats, Ints
 
 _LONGEST_MEMORY_BEATS = 60
@@ -27,17 +28,15 @@ class TrainableNetwork(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Takes and gives what the twin does."""
         entered = self.entry(inputs.transpose(1, 2).contiguous()).relu()
-        last = hidden.T[None].contiguous()
         if kept is None:
-            remembered, last = self.gru(entered, last)
+            remembered = recur(self.gru, entered, hidden.T)
         else:
-            steps = []
+            steps = [hidden.T[None]]
             for step_input, step_kept in zip(entered, kept, strict=True):
-                last = self.gru(step_input[None], last * step_kept.T)[1]
-                steps.append(last)
-            remembered = torch.cat(steps)
+                steps.append(recur(self.gru, step_input[None], steps[-1][0] * step_kept.T))
+            remembered = torch.cat(steps[1:])
         headed = self.head(torch.cat([remembered, entered], dim=2)).relu()
-        return self.output(headed).transpose(1, 2), last[0].T
+        return self.output(headed).transpose(1, 2), remembered[-1].T
 
     def twin(self) -> Network:
         """The numpy network, valid until this one's next update."""

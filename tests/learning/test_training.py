@@ -8,6 +8,7 @@ from npp_console.diagnosis.pipeline import Pipeline
 from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.examples import Example
 from npp_console.learning.network import TrainableNetwork
+from npp_console.learning.recurrence import recur
 from npp_console.learning.settings import Settings
 from npp_console.learning.simulated import simulated_examples
 from npp_console.learning.training import fit_model
@@ -49,6 +50,21 @@ def test_a_reading_is_rare_only_by_the_word_of_many_runs():
     assert not few.any()
     usual, passed_through, never = many[0, [50, 43, 10]]
     assert usual < passed_through < never
+
+
+@pytest.mark.parametrize("steps", [1, 9])
+def test_the_written_out_gradient_is_that_of_torchs_own_gru(steps):
+    torch.manual_seed(0)
+    gru, weights = torch.nn.GRU(5, 6), torch.randn(steps, 3, 6)
+    inputs, hidden = torch.randn(steps, 3, 5).requires_grad_(), torch.randn(3, 6).requires_grad_()
+    ours, theirs = (
+        (
+            memory,
+            *torch.autograd.grad((memory * weights).sum(), [inputs, hidden, *gru.parameters()]),
+        )
+        for memory in (recur(gru, inputs, hidden), gru(inputs, hidden[None])[0])
+    )
+    torch.testing.assert_close(ours, theirs)
 
 
 def test_an_events_odds_are_scaled_and_no_others():
