@@ -12,6 +12,7 @@ from npp_console.simulator.commands import Command, FailedSensor, Failure, LoadC
 from npp_console.simulator.crews import Crew
 from npp_console.simulator.events import EVENTS, FAILURES, LOOPS
 from npp_console.simulator.scenario import CoreAge, Initial, Scenario
+from npp_console.simulator.strays import stray_actions
 
 # The channels that steer a controller, and the switch that chooses another.
 CONTROLLING_CHANNELS = {
@@ -51,6 +52,7 @@ class Mix:
     failed_channels: float = 0.0
     failed_actions: float = 0.0
     second_events: float = 0.0
+    stray_actions: float = 0.0
 
 
 def first_row_tripped(run: Run) -> int | None:
@@ -92,6 +94,8 @@ def draw_scenario(event: str, random: np.random.Generator, mix: Mix) -> Scenario
             system = str(random.choice([name for name in FAILURES if name != "trip_breakers"]))
             commands.append(Failure(system=system))
             crew.back_up(system)
+        if mix.stray_actions and random.random() < mix.stray_actions:
+            commands += stray_actions(random, start)
     if random.random() < mix.failed_channels:
         fault = _failed_channel(random, start)
         commands.append(fault)

@@ -19,3 +19,14 @@ def test_each_new_pairing_of_event_and_manoeuvre_is_for_training_or_scoring_but_
     new = [(event, one) for event in EVENTS for one in MANOEUVRES if event not in one.taught_in]
     assert Counter(pairings()) + Counter(pairings(for_training=True)) == Counter(new)
     assert {one for _, one in pairings()} == set(MANOEUVRES)
+
+
+def test_stray_actions_follow_the_event_and_never_amount_to_a_scored_manoeuvre():
+    scored = [one.moves(loop) for one in MANOEUVRES for loop in "abc" if one.moves(loop) != [TRIP]]
+    worked = set()
+    for scenario in draw_scenarios(200, 0, Mix(tuple(EVENTS), stray_actions=1.0)):
+        made = {(one.control, one.value) for one in scenario.action}
+        assert min(one.at for one in scenario.action) > scenario.malfunction[0].at + 60
+        assert not any(made >= set(moves) for moves in scored)
+        worked |= made
+    assert {TRIP, ("msiv_a", "shut"), ("afw_valve_b", 0)} <= worked
