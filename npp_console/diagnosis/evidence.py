@@ -54,11 +54,11 @@ def explain(model: Model, results: Results, step: int, system: UnitSystem = "SI"
     rows = _rows_to_replay(model, results, _deciding_step(model, results, step))
     features = results.features[rows]
     count = len(model.sensors)
-    departure = np.abs(features[_BEATS_BEFORE:, count : 3 * count]).max(axis=0)
-    departure = departure.reshape(2, count).max(axis=0)
+    by_sensor = features[:, : SENSOR_FEATURES * count].reshape(-1, SENSOR_FEATURES, count)
+    departure = np.abs(by_sensor[_BEATS_BEFORE:, 1:3]).max(axis=(0, 1))
     if results.probability[rows[0], 0] < _CALM:
         # The run began inside the event, so it has no baseline of its own.
-        departure = np.maximum(departure, np.abs(features[-1, :count]))
+        departure = np.max([departure, *np.abs(by_sensor[-1, [0, 3]])], axis=0)
         features[:_BEATS_BEFORE, : SENSOR_FEATURES * count] = 0
     departure[results.flagged[step] | results.missing[step]] = 0
     groups = _candidates(model, departure)

@@ -13,8 +13,9 @@ from npp_console.diagnosis.model import Design, Scales
 from npp_console.diagnosis.running import HALF, ONE, constant, fading_sum, side_by_side, signed_log
 from npp_console.plant.arrays import Floats
 
-SENSOR_FEATURES = 3
-"""Distance from normal, and departure from the run's own baseline now and over recent beats."""
+SENSOR_FEATURES = 4
+"""Distance from normal; departure from the run's own baseline, now and over recent beats; and
+distance from what is normal at the operating point that the readings as a whole suggest."""
 _RECENT_BEATS = 6
 _LEAST_WEIGHT = constant(1e-3)
 _RECENT_GAIN = constant(3)
@@ -35,6 +36,8 @@ class FeatureState(NamedTuple):
 class FeatureStage:
     def __init__(self, design: Design, scales: Scales) -> None:
         self._normal, self._normal_spread = scales.normal[None], scales.normal_spread[None]
+        self._factors, self._factor_weights = scales.factors, scales.factor_weights
+        self._factor_spread = scales.factor_spread[None]
         self._repairs = design.repair == "estimate"
         self._steering = np.array(design.steering, dtype=int)
         self._weights = design.filter.weights(design.beat)
@@ -62,11 +65,16 @@ class FeatureStage:
         sums = fading_sum(side_by_side(weight, weighted, weight, weighted), self._keep, state.sums)
         baseline = sums[:, 1] / sums[:, 0]
         # An estimate is coarser than a reading, so its movements must count for less.
-        noise = health.noise + doubt * health.spread
+        coarseness = doubt * health.spread
+        noise, offset = health.noise + coarseness, filtered - self._normal
+        # Left unrepaired, a failed sensor would shift what is expected of all the others.
+        sound = offset if self._repairs else offset + doubt * (health.estimate - filtered)
+        unexplained = offset - self._factors @ (self._factor_weights @ sound)
         departures = [
-            (filtered - self._normal) / self._normal_spread,
+            offset / self._normal_spread,
             (filtered - baseline) / noise,
             _RECENT_GAIN * (sums[:, 3] / sums[:, 2] - baseline) / noise,
+            unexplained / (self._factor_spread + coarseness),
         ]
         missing = health.missing.astype(np.float32)
         tallied = side_by_side(doubt - missing, missing)

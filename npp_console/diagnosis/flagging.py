@@ -4,16 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npp_console.diagnosis.health import Health
+from npp_console.diagnosis.health import Health, quantities_of
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import HALF, ONE, constant, side_by_side, streaks
 from npp_console.diagnosis.verdict import cautious_total
 from npp_console.plant.arrays import Bools, Floats, Ints
 
 RAISE_BELOW = constant(0.06)
-RAISE_LATE_BELOW = constant(0.015)
+RAISE_WARILY_BELOW = constant(0.01)
+"""For a run that has no calm start to go by, and after `LATE_SECONDS`."""
 LATE_SECONDS = 1000.0
-"""This far into an event, runs of like size have parted ways and estimates deserve less faith."""
+"""Over so long an event or calm, the plant strays from its training, and estimates with it."""
+_FEWEST_CALM_BEATS = np.array(3)
 RAISE_SECONDS = 20.0
 RAISE_BEATS = 3
 CLEAR_ABOVE = constant(0.7)
@@ -33,12 +35,13 @@ class FlagState(NamedTuple):
     streaks: Ints
     abnormal: Ints
     """Beats since the plant last looked normal."""
+    calm: Ints
+    """Beats in all on which it did."""
 
 
 class FlagStage:
     def __init__(self, design: Design) -> None:
-        quantities = np.array([sensor.channel_of or sensor.tag for sensor in design.sensors])
-        _, groups, sizes = np.unique(quantities, return_inverse=True, return_counts=True)
+        groups, sizes = quantities_of(design.sensors)
         self._voted = (sizes[groups] >= _FEWEST_TO_VOTE)[:, None]
         self._channels = np.flatnonzero(self._voted)
         self._same_quantity = groups[self._channels, None] == groups[self._channels]
@@ -50,7 +53,7 @@ class FlagStage:
     def start(self, runs: int) -> FlagState:
         shape = (len(self._voted), runs)
         lengths = np.zeros((2, *shape), dtype=int)
-        return FlagState(np.zeros(shape, dtype=bool), lengths, np.zeros(runs, dtype=int))
+        return FlagState(np.zeros(shape, dtype=bool), lengths, *np.zeros((2, runs), dtype=int))
 
     def advance(
         self, health: Health, classes: Floats, is_unknown: Bools, blind: Bools, state: FlagState
@@ -69,8 +72,12 @@ class FlagStage:
         if len(self._channels):
             plain = plain | (self._voted & (np.abs(health.reading - health.peer) > _OUTVOTED))
         consistency = ONE - (ONE - health.consistency) * np.where(plain, ONE, understood[:, None])
-        abnormal = streaks(classes[:, 0] < HALF, state.abnormal)
-        level = np.where(abnormal > self._late_beats, RAISE_LATE_BELOW, RAISE_BELOW)[:, None]
+        is_abnormal = classes[:, 0] < HALF
+        abnormal = streaks(is_abnormal, state.abnormal)
+        calm = state.calm + np.add.accumulate(~is_abnormal)
+        is_late = np.where(is_abnormal, abnormal, calm) > self._late_beats
+        is_wary = is_late | (calm < _FEWEST_CALM_BEATS)
+        level = np.where(is_wary, RAISE_WARILY_BELOW, RAISE_BELOW)[:, None]
         suspect = consistency < level
         if np.count_nonzero(is_unknown):
             suspect &= plain | ~is_unknown[:, None]
@@ -83,7 +90,7 @@ class FlagStage:
             if np.count_nonzero(raised & self._voted):
                 raised[self._channels] &= self._has_majority(health, step, flagged)
             flagged = flags[step] = raised | (flagged & ~held[step, 1])
-        return consistency, flags, FlagState(flagged, lengths[-1], abnormal[-1])
+        return consistency, flags, FlagState(flagged, lengths[-1], abnormal[-1], calm[-1])
 
     def _has_majority(self, health: Health, step: int, flagged: Bools) -> Bools:
         """With one channel gone, a second that fails the same way outvotes the sound third."""

@@ -54,6 +54,8 @@ class HealthState(NamedTuple):
 class Health(NamedTuple):
     reading: Floats
     """The reading, or the estimate where there is none."""
+    despiked: Floats
+    """The median of the last three readings."""
     missing: Bools
     estimate: Floats
     spread: Floats
@@ -81,6 +83,13 @@ def read_estimator(outputs: Any, normal: Any, peer: Any, has_peer: Any) -> tuple
     level, lean_on_peer, log_spread, hints = parts[:, 0], parts[:, 1], parts[:, 2], parts[:, 3:]
     own = normal + 0.25 * level
     return own + has_peer * lean_on_peer * (peer - own), log_spread - 3.5, hints
+
+
+def quantities_of(sensors: Sequence[Sensor]) -> tuple[Ints, Ints]:
+    """The number of the quantity that each sensor measures, and each quantity's channels."""
+    names = [sensor.channel_of or sensor.tag for sensor in sensors]
+    _, quantities, channels = np.unique(names, return_inverse=True, return_counts=True)
+    return quantities, channels
 
 
 def peers_of(sensors: Sequence[Sensor]) -> tuple[Ints, Bools]:
@@ -201,6 +210,7 @@ class HealthStage:
         sound = sigmoid(-logits).reshape(steps, MONITOR_OUTPUTS, count, runs)
         health = Health(
             reading=reading,
+            despiked=despiked,
             missing=missing,
             estimate=estimate,
             spread=spread,

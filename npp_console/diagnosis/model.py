@@ -18,6 +18,7 @@ from npp_console.plant.files import Schema, replacing
 
 _FILE_TYPE = "model"
 _FORMAT = 1
+_REMEDY = "`npp-console train` makes a plant's model."
 
 
 class Design(Schema):
@@ -65,6 +66,12 @@ class Scales:
     highest: Floats
     rarity: Floats
     """× levels, evenly across the span: how seldom the true value was there, in decades."""
+    factors: Floats
+    """× factors: the ways in which readings vary together in normal running, as with power."""
+    factor_weights: Floats
+    """Factors × inputs: these turn distances from normal into the amount of each factor."""
+    factor_spread: Floats
+    """How far readings stray in normal running beyond what the factors explain."""
 
 
 @dataclass(frozen=True)
@@ -146,7 +153,7 @@ class Model:
     @classmethod
     def load(cls, path: Path) -> Self:
         if not path.is_file():
-            raise InputError(f"{path} is missing. `npp-console train` makes a plant's model.")
+            raise InputError(f"{path} is missing. {_REMEDY}")
         try:
             with h5py.File(path, "r") as file:
                 if file.attrs["type"] != _FILE_TYPE:
@@ -161,7 +168,7 @@ class Model:
                 design = Design.model_validate_json(file["design"][()])
                 return cls(design, seen=frozenset(file["seen"][()].tolist()), **parts)
         except (OSError, KeyError, TypeError, ValidationError) as error:
-            raise InputError(f"{path} is damaged, or is not a model.") from error
+            raise InputError(f"{path} is damaged, or is not a model. {_REMEDY}") from error
 
 
 _PARTS: dict[str, type] = {

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from npp_console.diagnosis.classifier import ClassifierStage, ClassifierState
+from npp_console.diagnosis.discord import Discord
 from npp_console.diagnosis.filters import smooth
 from npp_console.diagnosis.flagging import FlagStage, FlagState
 from npp_console.diagnosis.health import HealthStage, HealthState
@@ -56,6 +57,7 @@ class Pipeline:
         self._spans = Spans(design.sensors)
         self._health = HealthStage(design, model.scales, model.estimator, model.monitor)
         self._classifier = ClassifierStage(model)
+        self._discord = Discord(design)
         self._verdict = VerdictStage(design)
         self._flags = FlagStage(design)
         self._weights = design.filter.weights(design.step)
@@ -184,8 +186,9 @@ class Pipeline:
             probability = probability * ~foreign[:, None]
             probability[:, -1] += foreign
 
+        discord = self._discord(health, overrules)
         verdicts, verdict_state = self._verdict.advance(
-            probability, found.places, health.consistency, blind, state.verdict
+            probability, found.places, health.consistency, discord, blind, state.verdict
         )
         is_unknown = np.equal(verdicts.diagnosis.T, len(self.model.classes) - 1)
         consistency, flagged, flag_state = self._flags.advance(

@@ -23,8 +23,12 @@ class Evidence(NamedTuple):
 
 
 CONFIRM = Evidence(0.97, 20)
-CONFIRM_MIMICKED = Evidence(CONFIRM.probability, 60)
-"""Long enough for a drifting sensor that mimics the event to be found out."""
+CONFIRM_WARILY = Evidence(CONFIRM.probability, 60)
+"""Long enough for a run of noise to pass, or a sensor that mimics the event to be found out."""
+PLAINLY_ABNORMAL = Evidence(0.999, 10, beats=2)
+"""Short of this, an event is a faint one, and is confirmed warily."""
+UNRIVALLED = 0.995
+"""Aftermaths look alike, so if a run never looked normal, known rivals must leave this much."""
 CONFIRM_SLOWLY = Evidence(0.9, 100)
 CONFIRM_UNKNOWN = Evidence(0.9, 40)
 CONFIRM_LOCATION = Evidence(0.999, 40)
@@ -48,6 +52,8 @@ DOUBT_DOUBLING = 7.0
 """Unlike events end alike, so early doubt is remembered: this much doubles the caution."""
 MOST_DOUBT = 100.0
 """After this much, looking like a known event proves nothing."""
+DOUBT_OF_DISCORD = 0.3
+"""Readings that contradict the model hold up any event, and add this much doubt a second."""
 PATIENCE_SECONDS = 420.0
 """Abnormal for this long without a match is unknown."""
 
@@ -63,7 +69,9 @@ class Case:
     """Beats for which the verdict has stood, blind ones aside; below zero before the first."""
     doubt: float = 0.0
     """Seconds of looking like nothing that was taught, since the plant was last normal."""
+    glimpsed_normal: bool = False
     saw_normal: bool = False
+    """For long enough to be sure of it."""
     leader: int = -1
     place: int = -1
     certain: int = 0
@@ -72,6 +80,7 @@ class Case:
     normal: int = 0
     recovered: int = 0
     abnormal: int = 0
+    plain: int = 0
     placed: int = 0
     refuted: int = 0
     blind: int = 0
@@ -119,12 +128,13 @@ class VerdictStage:
         classes: Floats,
         places: Floats,
         consistency: Floats,
+        discord: Bools,
         blind: Bools,
         state: VerdictState,
     ) -> tuple[Verdicts, VerdictState]:
         """`classes` and `places` are probabilities, time × choices × runs."""
         cases = tuple([Case(**vars(case)) for case in state])
-        given = (classes, places, consistency.take(self._mimicking, axis=1), blind)
+        given = (classes, places, consistency.take(self._mimicking, axis=1), discord, blind)
         found = []
         for run, case in enumerate(cases):
             beats = zip(*[array[..., run].tolist() for array in given], strict=True)
@@ -139,12 +149,17 @@ class VerdictStage:
         classes: list[float],
         places: list[float],
         mimics: list[float],
+        discord: bool,
         blind: bool,
     ) -> tuple[int, int, float]:
         """Take one beat into the case, and return its verdict, location and confidence."""
         self._weigh(case, classes, places, blind)
         if case.leader in self._mimicked and self._is_mimicked(case.leader, mimics):
             case.certain = case.likely = 0
+        is_candidate = case.leader in self._places and case.verdict not in self._places
+        if discord and is_candidate and not blind:
+            case.certain = case.likely = 0
+            case.doubt = min(case.doubt + DOUBT_OF_DISCORD * self._beat, MOST_DOUBT)
         verdict = self._review(case) if case.verdict in self._places else self._decide(case, blind)
         if verdict != case.verdict:
             case.verdict, case.age, case.refuted = verdict, 0, 0
@@ -153,10 +168,10 @@ class VerdictStage:
             case.age = max(case.age, 0) + 1
         case.blind = case.blind + 1 if blind else 0
         if verdict == _NORMAL:
-            case.doubt = 0
+            case.doubt, case.glimpsed_normal = 0, True
             case.saw_normal = case.saw_normal or self._held(case.normal, RETURN_TO_NORMAL)
         elif case.blind > LONGEST_BLIND_BEATS:
-            case.saw_normal = False
+            case.glimpsed_normal = case.saw_normal = False
         elif case.place in self._places.get(verdict, ()):
             self._locate(case)
         return (
@@ -182,12 +197,14 @@ class VerdictStage:
             # No comparison with this holds, so all evidence starts again.
             top = top_place = normal = unknown = math.nan
             case.recovered = 0
-        case.certain = case.certain + 1 if top > CONFIRM.probability else 0
+        is_distinct = case.glimpsed_normal or top + unknown > UNRIVALLED
+        case.certain = case.certain + 1 if top > CONFIRM.probability and is_distinct else 0
         case.likely = case.likely + 1 if top > CONFIRM_SLOWLY.probability else 0
         case.unknown = case.unknown + 1 if unknown > CONFIRM_UNKNOWN.probability else 0
         case.normal = case.normal + 1 if normal > RETURN_TO_NORMAL.probability else 0
-        is_abnormal = 1 - normal > LEAVE_NORMAL.probability or unknown > normal
+        is_abnormal = 1 - normal > LEAVE_NORMAL.probability or classes[-1] > classes[_NORMAL]
         case.abnormal = case.abnormal + 1 if is_abnormal else 0
+        case.plain = case.plain + 1 if 1 - normal > PLAINLY_ABNORMAL.probability else 0
         case.placed = case.placed + 1 if top_place > CONFIRM_LOCATION.probability else 0
         if case.verdict in self._places:
             others = 1 - normal - known[case.verdict] / total
@@ -218,8 +235,8 @@ class VerdictStage:
             return False
         # In a run that began mid-event, likely is not enough: aftermaths look alike.
         likely = case.saw_normal and self._held(case.likely, CONFIRM_SLOWLY)
-        needed = CONFIRM_MIMICKED if case.leader in self._mimicked else CONFIRM
-        return likely or self._held(case.certain, needed)
+        is_plain = self._held(case.plain, PLAINLY_ABNORMAL) and case.leader not in self._mimicked
+        return likely or self._held(case.certain, CONFIRM if is_plain else CONFIRM_WARILY)
 
     def _decide(self, case: Case, blind: bool) -> int:
         """The next verdict, while no event is confirmed."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
+from sklearn.decomposition import FactorAnalysis
 
 from npp_console.diagnosis.model import Scales
 from npp_console.diagnosis.pooling import none_waiting, pool
@@ -23,6 +24,10 @@ _LEVELS = 64
 _RAREST_SHARE, _MIDDLING_SHARE = 1e-5, 10**-2.5
 _FEWEST_FOR_RARITY = 300
 """Fewer runs leave many true values unseen, and sound sensors would be blamed for them."""
+_MOST_FACTORS, _SENSORS_TO_A_FACTOR = 8, 4
+_JITTER = 0.5
+"""In units of noise. Without it, steady readings would each claim a factor."""
+_NORMAL_ROWS, _FEWEST_ROWS_OF_A_RUN = 2000, 12
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,33 @@ def fit_scales(recordings: list[Recording], spans: Spans, stride: int) -> Scales
     highest = np.fmax.reduce([np.fmax.reduce(recording.truth) for recording in recordings])
     columns = (normal, spread, floor, np.fmin(lowest, normal), np.fmax(highest, normal))
     shaped = (column.astype(np.float32)[:, None] for column in columns)
-    return Scales(*(*shaped, _rarity(recordings)))
+    return Scales(*(*shaped, _rarity(recordings), *_factors(recordings, normal, noise + 4 * floor)))
+
+
+def _factors(recordings: list[Recording], normal: Floats, noise: Floats) -> list[Floats]:
+    """Power alone spreads some readings over a third of their span, which would hide a small event.
+
+    A run that starts calm gives its first row, and a normal one more, unless a sensor misleads it.
+    """
+    rng = np.random.default_rng(0)
+    calm = [r.truth for r in recordings if r.label.event == NORMAL and r.readings is r.truth]
+    count = max(_FEWEST_ROWS_OF_A_RUN, _NORMAL_ROWS // max(1, len(calm)))
+    firsts = [r.truth[:1] for r in recordings if r.onset or r.label.event == NORMAL]
+    rows = [rng.choice(run, count) for run in calm] + (firsts or [normal[None]])
+    offsets = np.nan_to_num(np.concatenate(rows) - normal) / noise
+    offsets = np.vstack([offsets, -offsets]) + rng.normal(
+        0, _JITTER, (2 * len(offsets), len(noise))
+    )
+    factors = int(np.clip(len(noise) // _SENSORS_TO_A_FACTOR, 1, _MOST_FACTORS))
+    found = FactorAnalysis(factors, tol=0.01 * len(offsets), random_state=0).fit(offsets)
+    loadings, variances = found.components_, found.noise_variance_.clip(min=0.8 * _JITTER**2)
+    weights = np.linalg.solve(
+        np.eye(len(loadings)) + (loadings / variances) @ loadings.T, loadings / variances
+    )
+    spread = np.sqrt(variances) * noise
+    return [
+        part.astype(np.float32) for part in ((loadings * noise).T, weights / noise, spread[:, None])
+    ]
 
 
 def _rarity(recordings: list[Recording]) -> Floats:

@@ -27,6 +27,8 @@ _FAULT_KIND_CHANCES: dict[FaultKind, float] = {
 _TWIN_CHANCE = 0.3
 _FAILED_BEYOND = 0.05
 """A sensor counts as failed once its error has passed this share of span."""
+_LARGE_BEYOND, _URGENT_SECONDS, _URGENCY = 0.08, 80.0, 3.0
+"""A failure counts this many times in its first seconds of being large, when a flag is due."""
 _WRONG_BEYOND = 0.006
 _OUTLIER_BEYOND = 0.09
 _MOST_COLUMNS_LOST = 0.3
@@ -45,6 +47,8 @@ class Episode:
     truth: Floats
     """NaN where the estimator is not to learn it."""
     failed: Floats
+    urgency: Floats
+    """The weight of each value of `failed`."""
     wrong: Floats
     credit: Floats
     emphasis: Floats
@@ -92,6 +96,9 @@ class Instruments:
             )
         evident = np.maximum.accumulate(broken & (error > _FAILED_BEYOND))
         failed = np.where(broken, np.where(evident, 1, UNSURE), 0).astype(np.float32)
+        large_for = np.maximum.accumulate(broken & (error > _LARGE_BEYOND)).cumsum(axis=0)
+        is_urgent = (large_for > 0) & (large_for * design.beat <= _URGENT_SECONDS)
+        urgency = np.where(is_urgent, _URGENCY, 1).astype(np.float32)
         thrown = np.abs(shares - quiet) > _OUTLIER_BEYOND + 3 * noise.relative * quiet
         wrong = (broken & evident) | (error > _WRONG_BEYOND) | thrown
 
@@ -107,7 +114,7 @@ class Instruments:
         since = time - story.onset * design.beat
         early = (since >= _EARLY_SECONDS[0]) & (since <= _EARLY_SECONDS[1]) & (credit[:, 0] == 0)
         emphasis = np.where(early, _EARLY_EMPHASIS, 1).astype(np.float32)
-        parts = (shares, truth, failed, wrong_target, credit, emphasis, story.location)
+        parts = (shares, truth, failed, urgency, wrong_target, credit, emphasis, story.location)
         if is_sparse:
             repeats = rng.uniform(1, _MOST_REPEATS) if rng.random() < 0.5 else 2
             rows = (np.arange(length) // repeats * repeats).astype(int)

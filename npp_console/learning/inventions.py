@@ -14,16 +14,20 @@ from npp_console.plant.spans import Spans
 from npp_console.runs.noise import Noise
 
 _RECIPE_CHANCES = {
-    "larger of two events": 0.07,
-    "sum of two events": 0.04,
-    "sensors from each of two events": 0.18,
-    "event with sensors held or reversed": 0.14,
-    "event with sensors late": 0.14,
-    "event with a transient": 0.18,
+    "larger of two events": 0.06,
+    "sum of two events": 0.03,
+    "sensors from each of two events": 0.15,
+    "event with sensors held or reversed": 0.12,
+    "event with sensors late": 0.12,
+    "event with a transient": 0.15,
     "event with a jolt": 0.1,
-    "transient alone": 0.13,
+    "transient alone": 0.07,
+    "one symptom and its echoes": 0.12,
+    "leap to another normal state": 0.06,
     "another plant": 0.02,
 }
+_TRANSIENTS = ("transient alone", "one symptom and its echoes")
+_IN_A_CALM_PLANT = (*_TRANSIENTS, "leap to another normal state")
 _VISIBLE = 0.03
 """A share of span."""
 _NOISE_MARGIN = 2.0
@@ -32,6 +36,8 @@ _FEWEST_VISIBLE = 4
 """Fewer sensors than this can fail together, so they alone make no new event."""
 _ONSET_SECONDS, _FEWEST_AT_ONSET, _FEWEST_LATER = 60.0, 3, 5
 """Sensors seldom fail just as an event starts; later, its estimates are themselves a little off."""
+_FAINTLY_VISIBLE, _FEWEST_FAINT = 0.015, 3
+"""In a calm plant, less will do: a sensor that fails does not take others with it."""
 _NEEDLESS_DOUBT_CREDIT = 0.3
 _PASSING_CHANCE = 0.5
 """Unlike events end alike, in a tripped plant, so a strange beginning must be remembered."""
@@ -47,7 +53,6 @@ class Inventor:
         self._beat, self._teller, self._rng = design.beat, teller, rng
         self._stride, self._spans = design.stride, Spans(design.sensors)
         sensors, self._erratic = design.sensors, erratic
-        self._is_state = self._spans.is_state
         # Ways to group sensors that move together: channels, like loops, whole systems.
         self._groupings = [
             np.unique(keys, return_inverse=True)[1]
@@ -84,7 +89,7 @@ class Inventor:
                 factor = rng.choice([0, 0, -1])
                 moved = np.where(self._some_sensors(rng.uniform(0.2, 0.7)), factor * one, one)
             case "event with sensors late":
-                delay = np.exp(rng.uniform(np.log(15), np.log(200))) / self._beat
+                delay = self._between(15, 200) / self._beat
                 late = stretched(one, np.arange(len(one)) - delay)
                 moved = np.where(self._some_sensors(rng.uniform(0.2, 0.7)), late, one)
             case "event with a transient":
@@ -93,13 +98,17 @@ class Inventor:
                 moved = self._jolted(calm, one, lead)
             case "transient alone":
                 moved = self._transient(len(one), lead)
+            case "one symptom and its echoes":
+                moved = self._echoed(len(one), lead)
+            case "leap to another normal state":
+                moved = self._leap(calm[lead], len(one), lead)
             case _:
                 shifted = self._some_sensors(rng.uniform(0.2, 1))
                 moved = one + shifted * rng.normal(0, 0.2, len(shifted))
-        if recipe not in ("transient alone", "another plant", "event with a jolt"):
+        if recipe not in (*_IN_A_CALM_PLANT, "another plant", "event with a jolt"):
             moved = one + self._closeness(len(one), lead, later) * (moved - one)
         truth = (calm + moved).clip(0, 1).astype(np.float32)
-        truth[:, self._is_state] = truth[:, self._is_state].round()
+        truth[:, self._spans.is_state] = truth[:, self._spans.is_state].round()
 
         # Each of these runs stays a right answer until the story has left it behind.
         credit, normal = np.zeros_like(first.credit), np.zeros_like(first.credit)
@@ -108,13 +117,18 @@ class Inventor:
         at_onset = (np.arange(len(truth)) - lead) * self._beat <= _ONSET_SECONDS
         in_event = np.where(at_onset, _FEWEST_AT_ONSET, _FEWEST_LATER)
         margin = _NOISE_MARGIN * pooled_noise(noise, self._stride).relative
-        visible = np.maximum(_VISIBLE, self._spans.share_of_error(truth, margin))
+        hidden = self._spans.share_of_error(truth, margin)
         for source, answers in sources:
-            gaps = np.abs(truth - source.clip(0, 1)) * ~self._erratic
+            gaps = np.abs(truth - source.clip(0, 1))
+            gaps[gaps <= hidden] = 0
+            steady_gaps = gaps * ~self._erratic
             fewest = np.where(answers[:, 0] > 0, _FEWEST_VISIBLE, in_event)
-            parted = (gaps > visible).sum(axis=1) >= fewest
+            parted = (steady_gaps > _VISIBLE).sum(axis=1) >= fewest
             if recipe == "event with a jolt":
-                parted |= (gaps > _JOLT).any(axis=1)
+                parted |= (steady_gaps > _JOLT).any(axis=1)
+            elif recipe in _TRANSIENTS:
+                echoed = (gaps > _FAINTLY_VISIBLE).sum(axis=1) >= _FEWEST_FAINT
+                parted |= echoed & (steady_gaps > _VISIBLE).any(axis=1)
             credit = np.maximum(credit, answers * ~np.logical_or.accumulate(parted)[:, None])
         # Doubt may come early, but must not spread to what stays close to a taught event.
         stays_known = credit[-1].any()
@@ -127,7 +141,7 @@ class Inventor:
         rng = self._rng
         kept = np.full((length, 1), rng.uniform(0.25, 1) if rng.random() < 0.4 else 1.0)
         if parting == onset and rng.random() < _PASSING_CHANCE:
-            kept *= 1 - self._approaches(length, onset, np.exp(rng.uniform(2.5, 5, 1))) ** 2
+            kept *= 1 - self._approaches(length, onset, self._between(12, 150)) ** 2
         return kept
 
     def _some_sensors(self, share: float) -> Bools:
@@ -144,27 +158,48 @@ class Inventor:
     def _transient(self, length: int, onset: int) -> Floats:
         """A few quantities that move smoothly and together, as a plant does and failures do not."""
         rng = self._rng
+        count = rng.choice([3, 4, 4, 5, 6, 8, 12])
+        lags = self._between(8, 400) * rng.lognormal(0, 0.7, count)
+        sizes = self._between(0.04, 0.5) * rng.lognormal(0, 0.6, count)
+        return self._moves(length, onset, lags, sizes)
+
+    def _echoed(self, length: int, onset: int) -> Floats:
+        """A small leak moves one instrument far and a few slightly, and so looks like a failure."""
+        count = self._rng.choice([3, 4, 4, 5, 6])
+        sizes = np.append(self._rng.uniform(0.05, 0.6), self._between(0.02, 0.15, count - 1))
+        return self._moves(length, onset, self._between(4, 400, count), sizes)
+
+    def _leap(self, state: Floats, length: int, onset: int) -> Floats:
+        """Each state on the way is a normal one, but no planned change is so fast."""
+        way = self._between(0.07, 1) * self._teller.way_to_another_state(state)
+        lags = self._between(5, 40) * self._rng.lognormal(0, 0.6, len(way))
+        return way * self._approaches(length, onset, lags)
+
+    def _moves(self, length: int, onset: int, lags: Floats, sizes: Floats) -> Floats:
+        """One random quantity for each lag and size. Some fall back again."""
+        rng, count = self._rng, len(lags)
         groups = self._groupings[rng.integers(2)]
-        moves = np.zeros((length, groups.max() + 1))
-        count = min(moves.shape[1], int(rng.choice([3, 4, 4, 5, 6, 8, 12])))
-        lags = np.exp(rng.uniform(np.log(8), np.log(400)) + rng.normal(0, 0.7, count))
         shapes = self._approaches(length, onset, lags) ** rng.choice([1, 1, 2], count)
         shapes *= 1 - self._approaches(length, onset, 4 * lags) * (rng.random(count) < 0.3)
-        sizes = np.exp(rng.uniform(np.log(0.04), np.log(0.5)) + rng.normal(0, 0.6, count))
-        chosen = rng.choice(moves.shape[1], count, replace=False)
-        moves[:, chosen] = shapes * sizes * rng.choice([-1, 1], count)
-        return moves[:, groups]
+        moves = np.zeros((length, max(count, groups.max() + 1)))
+        moves[:, :count] = shapes * sizes * rng.choice([-1, 1], count)
+        return moves[:, rng.permutation(moves.shape[1])[groups]]
+
+    def _between(self, low: float, high: float, count: int = 1) -> Floats:
+        """Log-uniform draws."""
+        drawn: Floats = np.exp(self._rng.uniform(np.log(low), np.log(high), count))
+        return drawn
 
     def _jolted(self, calm: Floats, moved: Floats, onset: int) -> Floats:
         """At the onset, a quantity or two that the event leaves alone runs to an end of span."""
         rng = self._rng
         groups = self._groupings[rng.integers(2)]
         quiet = np.abs(moved[: onset + _VIOLENT_WITHIN_BEATS]).max(axis=0) < _JOLT
-        quiet &= ~self._is_state & ~self._erratic
+        quiet &= ~self._erratic
         candidates = groups[quiet] if quiet.any() else groups
         chosen = np.isin(groups, rng.choice(candidates, rng.choice([1, 1, 2, 3])))
         reach = rng.uniform(0.7, 1.05) * ((np.abs(calm[0]) < 0.5) - calm[0])
-        approach = self._approaches(len(moved), onset, np.exp(rng.uniform(0, np.log(25), 1)))
+        approach = self._approaches(len(moved), onset, self._between(1, 25))
         return np.where(chosen, moved + approach * (reach - moved), moved)
 
 

@@ -17,6 +17,7 @@ _PADDING = {
     "shares": np.nan,
     "truth": np.nan,
     "failed": UNSURE,
+    "urgency": 0,
     "wrong": UNSURE,
     "credit": 1,
     "emphasis": 0,

@@ -17,14 +17,14 @@ class Settings(Schema):
     filter_seconds: float | None = Field(default=None, gt=0)
     """By default, two beats."""
     repair: Literal["estimate", "decay"] = "estimate"
-    components: int = Field(default=128, ge=1)
+    components: int = Field(default=256, ge=1)
     width: int = Field(default=128, ge=8)
     lanes: int = Field(default=48, ge=2)
     """Episodes in a batch."""
     chunk: int = Field(default=40, ge=2)
     """Beats of each episode in a batch."""
     rate: float = Field(default=0.007, gt=0)
-    made_up: float = Field(default=0.24, ge=0, lt=1)
+    made_up: float = Field(default=0.28, ge=0, lt=1)
     """The share of episodes that are made up to teach unknown."""
     unknown_odds: float = Field(default=0.2, gt=0)
     """Scales the trained odds of unknown, since training shows it far more often than use will."""

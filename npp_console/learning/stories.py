@@ -47,6 +47,7 @@ class Storyteller:
         self._balance = 1 / np.bincount(self._class_of)[self._class_of]
         self._balance[self._normals] *= 1.5 + len(design.events) / 7
         self._balance[self._class_of == len(design.classes) - 1] *= len(design.events) / 12
+        self._normal_ends = np.array([recordings[index].truth[-1] for index in self._normals])
         self.difficulty = np.ones(len(recordings))
         """The recent loss on each recording."""
 
@@ -68,6 +69,13 @@ class Storyteller:
             chances = chances & (self._class_of != self._class_of[unlike.source])
         return self._placed(self._pick(chances), lead, after)
 
+    def way_to_another_state(self, state: Floats) -> Floats:
+        """From `state` to where some normal run ends: the further, the likelier."""
+        ways = np.nan_to_num(np.vstack([state, *self._normal_ends]) - state)
+        weights = np.square(ways, dtype=float).sum(axis=1) + 1e-9
+        way: Floats = self._rng.choice(ways, p=weights / weights.sum())
+        return way
+
     def _pick(self, chances: Bools | None = None) -> int:
         """By default, hard recordings come up more."""
         weights = self._balance * (np.sqrt(self.difficulty + 0.03) if chances is None else chances)
@@ -83,11 +91,14 @@ class Storyteller:
         lead, after = self.usual_lengths()
         is_long_calm = recording.label.event == NORMAL and remaining > 2 * after
         chance = rng.random()
-        if chance < 0.02:
+        if recording.onset > 2 * self._beats(_LEAD_SECONDS[1]) and chance > 0.2:
+            # Otherwise a long calm would itself speak against any event.
+            lead = recording.onset
+        elif chance < 0.02:
             lead = self._beats(rng.uniform(0, _LONG_LEAD_SECONDS))
         elif chance < 0.07 or (recording.onset == 0 and chance < 0.6):
             lead = recording.onset if chance < 0.04 else 0
-        elif chance < 0.17 or (is_long_calm and chance < 0.7):
+        elif chance < 0.2 or (is_long_calm and chance < 0.7):
             lead = -int(remaining * rng.random() ** rng.choice([1, 3]))
         if rng.random() < 0.14:
             after = remaining

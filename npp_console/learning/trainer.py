@@ -36,7 +36,11 @@ from npp_console.plant.arrays import Bools, Floats
 
 _FEWEST_WATCHED, _SHARE_WATCHED = 9, 0.08
 """Of each lane's signals, how many the monitor learns from."""
-_BATCHES_FOR_PCA = 12
+_BATCHES_FOR_PCA = (12, 50)
+"""With few, rare events are not among them, and the components leave out what tells them apart."""
+_UPDATES_TO_A_BATCH_FOR_PCA = 20
+_FEATURES_TO_A_SKIPPED_BEAT = 256
+"""A wide plant's components are fitted on fewer beats, to bound the memory."""
 _ESTIMATOR_EVENT_WEIGHT = 0.7
 """Knowing the event helps the estimator, so it is asked for that too."""
 _FALSE_BLAME_WEIGHT = 2.0
@@ -62,7 +66,7 @@ class Trainer:
             outputs=ESTIMATOR_OUTPUTS * sensors + classes,
         )
         monitor = TrainableNetwork(
-            inputs=MONITOR_FEATURES, entry=32, width=16, head=24, outputs=MONITOR_OUTPUTS
+            inputs=MONITOR_FEATURES, entry=32, width=24, head=24, outputs=MONITOR_OUTPUTS
         )
         nn.init.constant_(monitor.output.bias, -3)
         self._classifier = TrainableNetwork(
@@ -87,7 +91,8 @@ class Trainer:
         self._feature_state = self._features.start(settings.lanes)
         self._decay_state = nothing_held(features, settings.lanes)
         self._hidden = torch.zeros(remembered, settings.lanes)
-        self._projection = self._fit_projection(components, context)
+        batches = np.clip(settings.updates // _UPDATES_TO_A_BATCH_FOR_PCA, *_BATCHES_FOR_PCA)
+        self._projection = self._fit_projection(components, context, batches)
         self._upcoming = self._lanes.next_batch()
 
     def model(self) -> Model:
@@ -135,9 +140,10 @@ class Trainer:
         return self._features_of(health, (~health.missing).astype(np.float32), fresh)
 
     @torch.no_grad()
-    def _fit_projection(self, components: int, context: int) -> Projection:
-        chunks = (self._unrepaired_features() for _ in range(_BATCHES_FOR_PCA))
-        features = np.concatenate([chunk[::2, :-context] for chunk in chunks])
+    def _fit_projection(self, components: int, context: int, batches: int) -> Projection:
+        chunks = (self._unrepaired_features() for _ in range(batches))
+        every = max(2, SENSOR_FEATURES * len(self._design.sensors) // _FEATURES_TO_A_SKIPPED_BEAT)
+        features = np.concatenate([chunk[::every, :-context].copy() for chunk in chunks])
         samples = features.swapaxes(1, 2).reshape(-1, features.shape[1])
         pca = PCA(min(components, len(samples)), random_state=0).fit(samples)
         # Whitened halfway: fully would drown the events in noise, not at all would bury small ones.
@@ -189,4 +195,5 @@ class Trainer:
         each = losses.target_loss(
             self._monitor.replay(signals, hints.flatten(2)), from_numpy(targets)
         )
+        each[:, 0] *= from_numpy(batch.urgency.reshape(steps, -1)[:, signals])
         return each.mean(dim=(0, 1)).div(from_numpy(chances[signals] * lanes)).sum()

@@ -41,8 +41,8 @@ def fit_model(
         caution=settings.caution,
         events=events_of([recording.label for recording in recordings]),
     )
-    scales = fit_scales(recordings, spans, settings.stride)
     with repeatable(settings.seed), ThreadPoolExecutor(1, initializer=tune_thread) as second_core:
+        scales = fit_scales(recordings, spans, settings.stride)
         trainer = Trainer(design, scales, recordings, settings)
         for update in range(settings.updates):
             trainer.learn(update / settings.updates, second_core)

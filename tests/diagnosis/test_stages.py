@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from npp_console.diagnosis.discord import Discord
 from npp_console.diagnosis.filters import FILTER_KINDS, Filter, smooth
 from npp_console.diagnosis.flagging import FlagStage
 from npp_console.diagnosis.model import Design
@@ -18,7 +19,7 @@ DESIGN = Design(
     events={"leak": ("A", "B"), "trip": (), "seep": ()},
 )
 VERDICTS = (*DESIGN.classes, "diagnosing")
-NORMAL, LEAK, TRIP, SEEP, UNKNOWN = np.eye(5) * 0.995 + 0.001
+NORMAL, LEAK, TRIP, SEEP, UNKNOWN = np.eye(5) * 0.9995 + 0.0001
 TORN = np.array([0, 0.5, 0.5, 0, 0])
 
 
@@ -42,7 +43,7 @@ def test_a_beat_ignores_a_lone_outlier_and_missing_samples():
     assert waiting[:, 0].tolist() == [7]
 
 
-def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0):
+def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, discord=False):
     """The successive verdicts over phases of (probabilities, beats), and the last location.
 
     Each option holds throughout, or is given beat by beat.
@@ -51,8 +52,8 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0):
     where = np.broadcast_to(places, (len(classes), 2))[..., None]
     stage = VerdictStage(DESIGN)
     health = np.broadcast_to(consistency, len(classes))[:, None, None]
-    lost = np.broadcast_to(blind, len(classes))[:, None]
-    found, _ = stage.advance(classes, where, health, lost, stage.start(1))
+    discords, lost = (np.broadcast_to(each, len(classes))[:, None] for each in (discord, blind))
+    found, _ = stage.advance(classes, where, health, discords, lost, stage.start(1))
     names = [VERDICTS[index] for index in found.diagnosis[0]]
     changes = [name for i, name in enumerate(names) if i == 0 or name != names[i - 1]]
     return changes, found.location[0, -1]
@@ -68,6 +69,55 @@ def test_an_event_that_one_sensor_can_mimic_needs_longer_and_that_sensor_sound()
     assert verdicts((NORMAL, 5), (SEEP, 6))[0][-1] == "seep"
     assert "seep" not in verdicts((NORMAL, 5), (SEEP, 80), consistency=0.5)[0]
     assert verdicts((NORMAL, 5), (LEAK, 5), consistency=0.5)[0][-1] == "leak"
+
+
+def test_no_event_is_confirmed_while_the_readings_contradict_it():
+    phases = [(NORMAL, 5), ((0, 1, 0, 0, 0), 60)]
+    assert verdicts(*phases, discord=True)[0] == ["normal", "diagnosing", "unknown"]
+    assert verdicts(*phases, discord=np.repeat([True, False], [10, 55]))[0][-1] == "leak"
+    assert verdicts(*phases, discord=np.repeat([False, True], [10, 55]))[0][-1] == "leak"
+    assert verdicts((NORMAL, 60), discord=True)[0] == ["normal"]
+
+
+@pytest.mark.parametrize(
+    ("off", "options", "expected"),
+    [
+        ("a", {}, False),
+        ("ab", {}, True),
+        ("xyz", {}, False),
+        ("axyz", {}, True),
+        ("ab", {"lasting": False}, False),
+        ("ab", {"failed": "a"}, False),
+        ("ab", {"failed": "a", "called_sound": "a"}, True),
+        ("abcde", {"failed": "abcde"}, True),
+    ],
+)
+def test_discord_takes_two_quantities_that_no_failure_or_outlier_explains(off, options, expected):
+    tags = "abcdexyz"
+    sensors = tuple(
+        Sensor(tag=tag, name=tag, low=0, high=1, channel_of="q" * (tag in "xyz")) for tag in tags
+    )
+
+    def among(chosen):
+        return np.array([tag in chosen for tag in tags])[None, :, None]
+
+    health = SimpleNamespace(
+        reading=0.2 * among(off),
+        despiked=0.2 * among(off) * options.get("lasting", True),
+        estimate=0.0 * among(""),
+        surprise=3.0 * among(off),
+        consistency=1.0 * ~among(options.get("failed", "")),
+        missing=among(""),
+    )
+    overrules = -1 * among(options.get("called_sound", ""))[0].T
+    assert Discord(DESIGN.model_copy(update={"sensors": sensors}))(health, overrules) == expected
+
+
+def test_an_event_that_normal_still_rivals_must_outlast_a_run_of_noise():
+    faint = (0.01, 0.99, 0, 0, 0)
+    assert "leak" not in verdicts((NORMAL, 5), (faint, 5), (NORMAL, 5))[0]
+    assert verdicts((NORMAL, 5), (faint, 6))[0][-1] == "leak"
+    assert verdicts((NORMAL, 5), (LEAK, 3))[0][-1] == "leak"
 
 
 def test_a_moment_of_evidence_confirms_nothing():
@@ -116,6 +166,18 @@ def test_a_lasting_faint_suspicion_is_neither_an_event_nor_unknown():
     faint = (0.15, 0.85, 0, 0, 0)
     assert verdicts((NORMAL, 5), (faint, 200))[0] == ["normal"]
     assert verdicts((NORMAL, 5), *[(TORN, 3), (faint, 20)] * 9)[0] == ["normal", "diagnosing"]
+
+
+def test_a_lasting_hedge_towards_unknown_leaves_a_plant_normal_while_that_leads():
+    assert verdicts((NORMAL, 5), ((0.7, 0, 0, 0, 0.3), 200))[0] == ["normal"]
+    assert verdicts((NORMAL, 5), ((0.4, 0, 0, 0, 0.6), 20))[0][-1] == "unknown"
+
+
+def test_a_run_that_never_looked_normal_needs_near_certainty():
+    probable = (0, 0.99, 0.01, 0, 0)
+    assert verdicts((probable, 50))[0] == ["diagnosing", "unknown"]
+    assert verdicts((NORMAL, 1), (probable, 5))[0][-1] == "leak"
+    assert verdicts((LEAK, 5))[0][-1] == "leak"
 
 
 def test_a_young_event_is_withdrawn_once_the_plant_is_probably_normal():
@@ -175,3 +237,17 @@ def test_while_the_verdict_is_unknown_only_a_plain_failure_is_flagged():
     stage, classes = FlagStage(DESIGN), np.tile(TRIP[:, None], (6, 1, 3))
     _, flags, _ = stage.advance(health, classes, is_unknown, np.zeros((6, 3), bool), stage.start(3))
     assert flags[-1, 0].tolist() == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("calm", "event", "wary"),
+    [(5, 9, False), (14, 0, False), (120, 9, False), (1, 9, True), (120, 0, True), (5, 120, True)],
+)
+def test_blame_needs_more_with_no_calm_start_or_after_a_long_spell(calm, event, wary):
+    classes = np.repeat([NORMAL, TRIP], [calm, event], axis=0)[..., None]
+    consistency, never = np.ones((len(classes), 1, 2)), np.zeros((len(classes), 2), bool)
+    consistency[-5:] = 0.03, 0.001
+    health = SimpleNamespace(consistency=consistency, missing=never[:, None])
+    stage = FlagStage(DESIGN)
+    _, flags, _ = stage.advance(health, classes.repeat(2, axis=2), never, never, stage.start(2))
+    assert flags[-1, 0].tolist() == [not wary, True]

@@ -52,6 +52,23 @@ def test_a_reading_is_rare_only_by_the_word_of_many_runs():
     assert usual < passed_through < never
 
 
+def test_a_small_fault_stands_out_once_the_operating_point_is_allowed_for():
+    loads = np.linspace(-30, 30, 60)[:, None]
+    calm = Example((50 + loads * [1, 1, -1, 1, 0.5, 0]).astype(np.float32), Label("normal"))
+    scales = fit_scales(pooled([calm], Spans(SENSORS), 10, 1), Spans(SENSORS), 1)
+    sound = calm.readings[50][:, None] / 100 - scales.normal
+    for offset, largest in ((sound, (0, 1)), (sound + 0.06 * np.eye(6)[:, :1], (4, 20))):
+        unexplained = offset - scales.factors @ (scales.factor_weights @ offset)
+        assert largest[0] <= np.abs(unexplained / scales.factor_spread).max() < largest[1]
+
+
+@pytest.mark.parametrize("start", [0, 100])
+def test_one_run_of_an_event_does_not_make_ordinary_noise_look_vast(start):
+    run = Example(example("rise", 30).readings, Label("rise", start=start))
+    scales = fit_scales(pooled([run], Spans(SENSORS), 10, 1), Spans(SENSORS), 1)
+    assert scales.factor_spread.min() > 0.003
+
+
 @pytest.mark.parametrize("steps", [1, 9])
 def test_the_written_out_gradient_is_that_of_torchs_own_gru(steps):
     torch.manual_seed(0)
