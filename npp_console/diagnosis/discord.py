@@ -7,13 +7,14 @@ overlook. Arrays are time × sensors × runs.
 import numpy as np
 
 from npp_console.diagnosis.flagging import MOST_SUSPECTS, RAISE_BELOW
-from npp_console.diagnosis.health import Health, quantities_of
+from npp_console.diagnosis.health import MISFIT_RANKS, Health, quantities_of
 from npp_console.diagnosis.model import Design
-from npp_console.diagnosis.running import constant, signed_log
+from npp_console.diagnosis.running import constant
 from npp_console.plant.arrays import Bools, Ints
 
-_SURPRISING = signed_log(np.array([4], dtype=np.float32))
-"""Four expected errors."""
+_SURPRISING = constant(np.log1p(4))
+"""Four expected errors, compressed as surprise is."""
+_SECOND_WORST = MISFIT_RANKS.index(2)
 _FAR = constant(0.05)
 _FEWEST_QUANTITIES, _SHARE_OF_QUANTITIES = 2, 0.02
 
@@ -26,9 +27,10 @@ class Discord:
 
     def __call__(self, health: Health, overrules: Ints | None) -> Bools:
         """Time × runs. A sensor that is about to be flagged explains its own reading."""
+        possible: Bools = health.misfit[:, _SECOND_WORST] > _SURPRISING
+        if not np.count_nonzero(possible):
+            return possible
         surprising = np.abs(health.surprise) > _SURPRISING
-        if np.count_nonzero(surprising) < self._fewest:
-            return np.zeros_like(surprising[:, 0])
         far = np.abs([health.reading, health.despiked] - health.estimate).min(axis=0) > _FAR
         failed = (health.consistency < RAISE_BELOW) & ~health.missing
         failed &= failed.sum(axis=1, keepdims=True) <= MOST_SUSPECTS

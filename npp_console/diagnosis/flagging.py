@@ -74,7 +74,7 @@ class FlagStage:
         consistency = ONE - (ONE - health.consistency) * np.where(plain, ONE, understood[:, None])
         is_abnormal = classes[:, 0] < HALF
         abnormal = streaks(is_abnormal, state.abnormal)
-        calm = state.calm + np.add.accumulate(~is_abnormal)
+        calm = state.calm + np.add.accumulate((~is_abnormal).astype(int))
         is_late = np.where(is_abnormal, abnormal, calm) > self._late_beats
         is_wary = is_late | (calm < _FEWEST_CALM_BEATS)
         level = np.where(is_wary, RAISE_WARILY_BELOW, RAISE_BELOW)[:, None]

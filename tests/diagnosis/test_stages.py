@@ -106,6 +106,7 @@ def test_discord_takes_two_quantities_that_no_failure_or_outlier_explains(off, o
         despiked=0.2 * among(off) * options.get("lasting", True),
         estimate=0.0 * among(""),
         surprise=3.0 * among(off),
+        misfit=np.sort(3.0 * among(off), axis=1)[:, ::-1],
         consistency=1.0 * ~among(options.get("failed", "")),
         missing=among(""),
     )
