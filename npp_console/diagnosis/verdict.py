@@ -159,7 +159,7 @@ class VerdictStage:
         is_candidate = case.leader in self._places and case.verdict not in self._places
         if discord and is_candidate and not blind:
             case.certain = case.likely = 0
-            case.doubt = min(case.doubt + DOUBT_OF_DISCORD * self._beat, MOST_DOUBT)
+            self._add_doubt(case, DOUBT_OF_DISCORD)
         verdict = self._review(case) if case.verdict in self._places else self._decide(case, blind)
         if verdict != case.verdict:
             case.verdict, case.age, case.refuted = verdict, 0, 0
@@ -216,10 +216,13 @@ class VerdictStage:
         total = cautious_total(unknown, caution)
         case.recovered = case.recovered + 1 if normal / total > RECOVER.probability else 0
         if (excess := caution * unknown / total - DOUBT_ABOVE) > 0:
-            case.doubt = min(case.doubt + excess * self._beat, MOST_DOUBT)
+            self._add_doubt(case, excess)
         if case.verdict in self._places:
             return caution
         return caution * math.exp2(case.doubt / DOUBT_DOUBLING)
+
+    def _add_doubt(self, case: Case, rate: float) -> None:
+        case.doubt = min(case.doubt + rate * self._beat, MOST_DOUBT)
 
     def _held(self, beats: int, evidence: Evidence) -> bool:
         return beats >= evidence.beats and beats * self._beat >= evidence.seconds

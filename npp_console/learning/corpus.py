@@ -78,12 +78,13 @@ def fit_scales(recordings: list[Recording], spans: Spans, stride: int) -> Scales
     error = spans.share_of_error(normal, _REFERENCE_NOISE)
     noise = error.clip(max=_REFERENCE_NOISE) / np.sqrt(stride)
     floor = np.where(spans.is_state, 0.05, _QUIETEST_NOISE * noise + _SMALLEST_CHANGE)
-    spread = noise + 4 * floor + (high - low) / 4
+    steady_spread = noise + 4 * floor
+    spread = steady_spread + (high - low) / 4
     lowest = np.fmin.reduce([np.fmin.reduce(recording.truth) for recording in recordings])
     highest = np.fmax.reduce([np.fmax.reduce(recording.truth) for recording in recordings])
     columns = (normal, spread, floor, np.fmin(lowest, normal), np.fmax(highest, normal))
     shaped = (column.astype(np.float32)[:, None] for column in columns)
-    return Scales(*(*shaped, _rarity(recordings), *_factors(recordings, normal, noise + 4 * floor)))
+    return Scales(*(*shaped, _rarity(recordings), *_factors(recordings, normal, steady_spread)))
 
 
 def _factors(recordings: list[Recording], normal: Floats, noise: Floats) -> list[Floats]:
@@ -97,15 +98,12 @@ def _factors(recordings: list[Recording], normal: Floats, noise: Floats) -> list
     firsts = [r.truth[:1] for r in recordings if r.onset or r.label.event == NORMAL]
     rows = [rng.choice(run, count) for run in calm] + (firsts or [normal[None]])
     offsets = np.nan_to_num(np.concatenate(rows) - normal) / noise
-    offsets = np.vstack([offsets, -offsets]) + rng.normal(
-        0, _JITTER, (2 * len(offsets), len(noise))
-    )
+    offsets = rng.normal(np.vstack([offsets, -offsets]), _JITTER)
     factors = int(np.clip(len(noise) // _SENSORS_TO_A_FACTOR, 1, _MOST_FACTORS))
     found = FactorAnalysis(factors, tol=0.01 * len(offsets), random_state=0).fit(offsets)
     loadings, variances = found.components_, found.noise_variance_.clip(min=0.8 * _JITTER**2)
-    weights = np.linalg.solve(
-        np.eye(len(loadings)) + (loadings / variances) @ loadings.T, loadings / variances
-    )
+    weighted = loadings / variances
+    weights = np.linalg.solve(np.eye(len(loadings)) + weighted @ loadings.T, weighted)
     spread = np.sqrt(variances) * noise
     return [
         part.astype(np.float32) for part in ((loadings * noise).T, weights / noise, spread[:, None])

@@ -5,6 +5,7 @@ Arrays are beats × sensors, in shares of span.
 
 import numpy as np
 
+from npp_console.diagnosis.health import quantities_of
 from npp_console.diagnosis.model import Design
 from npp_console.learning.episodes import pooled_noise
 from npp_console.learning.examples import stretched
@@ -54,13 +55,11 @@ class Inventor:
         self._stride, self._spans = design.stride, Spans(design.sensors)
         sensors, self._erratic = design.sensors, erratic
         # Ways to group sensors that move together: channels, like loops, whole systems.
+        families = [sensor.family or sensor.channel_of or sensor.tag for sensor in sensors]
+        systems = [sensor.group for sensor in sensors]
         self._groupings = [
-            np.unique(keys, return_inverse=True)[1]
-            for keys in (
-                [sensor.channel_of or sensor.tag for sensor in sensors],
-                [sensor.family or sensor.channel_of or sensor.tag for sensor in sensors],
-                [sensor.group for sensor in sensors],
-            )
+            quantities_of(sensors)[0],
+            *(np.unique(keys, return_inverse=True)[1] for keys in (families, systems)),
         ]
 
     def invent(self, noise: Noise) -> Story:

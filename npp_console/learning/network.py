@@ -31,10 +31,11 @@ class TrainableNetwork(nn.Module):
         if kept is None:
             remembered = recur(self.gru, entered, hidden.T)
         else:
-            steps = [hidden.T[None]]
+            last, steps = hidden.T, []
             for step_input, step_kept in zip(entered, kept, strict=True):
-                steps.append(recur(self.gru, step_input[None], steps[-1][0] * step_kept.T))
-            remembered = torch.cat(steps[1:])
+                last = recur(self.gru, step_input[None], last * step_kept.T)[0]
+                steps.append(last)
+            remembered = torch.stack(steps)
         headed = self.head(torch.cat([remembered, entered], dim=2)).relu()
         return self.output(headed).transpose(1, 2), remembered[-1].T
 
