@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer
 
 from npp_console.diagnosis.model import Model

@@ -7,7 +7,7 @@ rem An environment that was copied from another computer may not work here, and 
 rem With -P, no file in the current folder can stand in for a library.
 "%python%" -P -c "import npp_console" 2>nul && goto start
 >&2 echo Installing NPP Console. This takes a few minutes, once.
-py -m venv --clear "%~dp0env" || goto failed
+py -3.14 -m venv --clear "%~dp0env" || goto failed
 "%python%" -m pip install --quiet --no-index --find-links "%~dp0wheels" npp-console || goto failed
 
 :start
@@ -18,8 +18,7 @@ if "%~1"=="" pause
 exit /b %status%
 
 :failed
-echo The installation failed. It needs to write in "%~dp0",
-echo and the system and Python version that made "wheels". Here:
-py -V
+echo The installation failed. It needs Python 3.14, the system that made "wheels",
+echo and to write in "%~dp0".
 pause
 exit /b 1

@@ -25,7 +25,7 @@ def diagnose(
         bool, typer.Option("--trace", help="With --json: the results of every step too.")
     ] = False,
     *,
-    layout: "TableLayout",
+    layout: TableLayout,
 ) -> None:
     """Name each file's event, its procedures and any failed sensors."""
     if trace and not as_json:

@@ -53,7 +53,7 @@ def check(
     raise typer.Exit(int(not all_sound))
 
 
-def _print_check(file: str, outcome: "Check") -> None:
+def _print_check(file: str, outcome: Check) -> None:
     lines = [f"{file}: {'sound' if outcome.sound else 'NOT SOUND'}"]
     for who, score in (("Model answer", outcome.model_answer), ("No action", outcome.no_action)):
         lines.append(f"  {who}: {'passed' if score.passed else 'failed'}, {score.points} points")

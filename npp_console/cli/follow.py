@@ -32,7 +32,7 @@ def follow(
         bool, typer.Option("--until-stale", help="Exit when the feed stops or freezes.")
     ] = False,
     *,
-    layout: "TableLayout",
+    layout: TableLayout,
 ) -> None:
     """Diagnose a table while it is written, as lines of JSON, until Ctrl+C."""
     from threadpoolctl import threadpool_limits

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 _REASONS_SHOWN = 3
 
 
-def printout(result: "Diagnosis") -> str:
+def printout(result: Diagnosis) -> str:
     from npp_console.session.wording import advice_text, clock, event_name
 
     plant = result.plant

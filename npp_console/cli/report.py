@@ -32,7 +32,7 @@ def report(
     ] = "SI",
     force: ForceOption = False,
     *,
-    layout: "TableLayout",
+    layout: TableLayout,
 ) -> None:
     """Write an incident report, or the data with its results."""
     from npp_console.plant.files import check_writable

@@ -1,13 +1,14 @@
 """The options that say how a table is read, for every command that reads one."""
 
+from annotationlib import Format
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, signature
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 import typer
 
-Command: TypeAlias = Callable[..., None]
+type Command = Callable[..., None]
 
 _PANEL = "How tables are read"
 
@@ -69,7 +70,7 @@ def reads_tables(*, sheets: bool = True) -> Callable[[Command], Command]:
             given = {name: arguments.pop(name, None) for name in options}
             command(**arguments, layout=TableLayout.model_validate(given))
 
-        own = signature(command)
+        own = signature(command, annotation_format=Format.FORWARDREF)
         parameters = [one for one in own.parameters.values() if one.name != "layout"] + [
             Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
             for name, kind in options.items()

@@ -20,7 +20,7 @@ def show_progress(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def progress_bar() -> "Progress":
+def progress_bar() -> Progress:
     from rich.console import Console
     from rich.progress import Progress
 

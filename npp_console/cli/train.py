@@ -79,7 +79,7 @@ def train(
         typer.Option(help="What replaces a failed sensor: its estimate, or GRU-D's decay."),
     ] = None,
     *,
-    layout: "TableLayout",
+    layout: TableLayout,
 ) -> None:
     """Draft a plant from your own runs, train its model and score it."""
     from npp_console.learning.own_plant.making import make_plant

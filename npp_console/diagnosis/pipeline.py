@@ -2,7 +2,7 @@
 
 import math
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -125,9 +125,9 @@ class Pipeline:
             filtered[..., self._indications] = repaired[..., self._indications]
         in_units = self._spans.from_share(np.array([results.estimate, filtered]))
         in_units = self._with_whole_indications(in_units)
-        by_step = {"flagged": flagged, "missing": missing}
-        by_step |= {"estimate": in_units[0], "filtered": in_units[1]}
-        return Results(**vars(results) | by_step), State(beats, waiting, latest, window)
+        by_step: dict[str, Any] = vars(results) | {"flagged": flagged, "missing": missing}
+        by_step["estimate"], by_step["filtered"] = in_units
+        return Results(**by_step), State(beats, waiting, latest, window)
 
     def _with_whole_indications(self, values: Floats) -> Floats:
         if not len(self._indications):

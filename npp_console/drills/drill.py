@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -17,7 +17,7 @@ from npp_console.plant.shipped import shipped_folder
 from npp_console.runs.faults import SensorFault
 from npp_console.simulator.scenario import Action, Scenario
 
-AdviserMode: TypeAlias = Literal["on", "off", "after_commit", "wrong"]
+type AdviserMode = Literal["on", "off", "after_commit", "wrong"]
 ADVISER_MODES: dict[AdviserMode, str] = {
     "on": "On",
     "off": "Off",
@@ -156,7 +156,7 @@ def is_drill_file(path: Path) -> bool:
         return False
     try:
         keys = {key.lower() for key in tomllib.loads(read_text(path))}
-    except (InputError, tomllib.TOMLDecodeError):
+    except InputError, tomllib.TOMLDecodeError:
         return False
     return bool(keys & {"briefing", "answer"})
 

@@ -24,7 +24,7 @@ class PlayDrill:
 
     attempt: Attempt
 
-    def open(self) -> "Session":
+    def open(self) -> Session:
         from npp_console.drills.records import Records
         from npp_console.drills.running import DrillSession
 
@@ -35,7 +35,7 @@ class PlayDrill:
 class OpenDebrief:
     attempt: Attempt
 
-    def open(self) -> "Session":
+    def open(self) -> Session:
         from npp_console.drills.review import DebriefSession
 
         return DebriefSession(self.attempt)
@@ -43,7 +43,7 @@ class OpenDebrief:
 
 @dataclass(frozen=True)
 class WatchTasks:
-    def prepare(self, session: "Session | None") -> Callable[[], "tuple[TaskState, ...]"]:
+    def prepare(self, session: Session | None) -> Callable[[], tuple[TaskState, ...]]:
         from npp_console.drills.judging import Judge
 
         drill = _playing(session)
@@ -59,7 +59,7 @@ class Finished:
 
 @dataclass(frozen=True)
 class FinishDrill:
-    def prepare(self, session: "Session | None") -> Callable[[], Finished]:
+    def prepare(self, session: Session | None) -> Callable[[], Finished]:
         drill = _playing(session)
         return partial(_score_and_keep, drill, drill.finish())
 
@@ -68,7 +68,7 @@ class FinishDrill:
 class ReadDebrief:
     units: UnitSystem = "SI"
 
-    def prepare(self, session: "Session | None") -> Callable[[], "Debrief"]:
+    def prepare(self, session: Session | None) -> Callable[[], Debrief]:
         from npp_console.drills.review import DebriefSession
 
         if not isinstance(session, DebriefSession):
@@ -82,7 +82,7 @@ class SaveDebrief:
     path: Path
     units: UnitSystem = "SI"
 
-    def prepare(self, session: "Session | None") -> Callable[[], Path]:
+    def prepare(self, session: Session | None) -> Callable[[], Path]:
         from npp_console.drills.debrief import save_debrief
 
         return partial(save_debrief, ReadDebrief(self.units).prepare(session)(), self.path)
@@ -92,13 +92,13 @@ class SaveDebrief:
 class ReadClass:
     folder: Path
 
-    def prepare(self, session: "Session | None") -> Callable[[], "ClassResults"]:
+    def prepare(self, session: Session | None) -> Callable[[], ClassResults]:
         from npp_console.drills.marking import read_class
 
         return partial(read_class, self.folder)
 
 
-def _playing(session: "Session | None") -> "DrillSession":
+def _playing(session: Session | None) -> DrillSession:
     from npp_console.drills.running import DrillSession
 
     if not isinstance(session, DrillSession):
@@ -106,7 +106,7 @@ def _playing(session: "Session | None") -> "DrillSession":
     return session
 
 
-def _score_and_keep(session: "DrillSession", attempt: Attempt) -> Finished:
+def _score_and_keep(session: DrillSession, attempt: Attempt) -> Finished:
     from npp_console.drills.review import replay
 
     scored = replay(attempt).attempt

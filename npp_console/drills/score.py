@@ -1,6 +1,6 @@
 """A score, and the rules behind it as the trainee reads them."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from npp_console.plant.files import Schema
 
@@ -23,7 +23,7 @@ RULES = (
     "If you finish early, the plant runs on untouched to the drill's end, and is judged there.",
 )
 
-Section: TypeAlias = Literal["Critical tasks", "Diagnosis", "Sensors", "Plant", "Help"]
+type Section = Literal["Critical tasks", "Diagnosis", "Sensors", "Plant", "Help"]
 
 
 class ScoreLine(Schema):

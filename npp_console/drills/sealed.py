@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from npp_console.plant.errors import InputError, about
-from npp_console.plant.files import Schema, SchemaT, check_version, file_size, replacing
+from npp_console.plant.files import Schema, check_version, file_size, replacing
 
 _SIGNATURE = b"NPP Console\n"
 _LARGEST_BYTES = 64 * 1024**2
@@ -18,7 +18,7 @@ def seal(content: Schema) -> bytes:
     return _SIGNATURE + zlib.compress(content.model_dump_json(exclude_none=True).encode())
 
 
-def unseal(data: bytes, schema: type[SchemaT]) -> SchemaT:
+def unseal[SchemaT: Schema](data: bytes, schema: type[SchemaT]) -> SchemaT:
     kind = schema.model_fields["type"].default
     if not data.startswith(_SIGNATURE):
         raise InputError(f"it is not an NPP Console {kind} file.")
@@ -36,7 +36,7 @@ def write_sealed(path: Path, content: Schema) -> None:
         temporary.write_bytes(seal(content))
 
 
-def read_sealed(path: Path, schema: type[SchemaT]) -> SchemaT:
+def read_sealed[SchemaT: Schema](path: Path, schema: type[SchemaT]) -> SchemaT:
     with about(path.name):
         if file_size(path) > _LARGEST_BYTES:
             raise InputError(f"it is larger than the limit of {_LARGEST_BYTES // 1024**2} MB.")

@@ -123,7 +123,7 @@ class Guide:
         return self._inputs.conditions(list(self._entries.values()))
 
     @cached_property
-    def _survey(self) -> "Survey":
+    def _survey(self) -> Survey:
         from npp_console.guidance.survey import Survey
 
         for_advice = [*self._adviser.conditions, *self._entries.values()]
@@ -138,7 +138,7 @@ class Guide:
         )
 
     @property
-    def handbook(self) -> "Handbook":
+    def handbook(self) -> Handbook:
         return self._survey.handbook
 
     def start(self) -> GuidanceState:

@@ -36,7 +36,7 @@ def _changes(states: Bools, since: int) -> Iterator[tuple[int, int, bool]]:
 
 
 def log_entries(
-    handbook: "Handbook",
+    handbook: Handbook,
     results: GuidanceResults,
     since: int,
     last: int,

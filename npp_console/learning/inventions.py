@@ -72,7 +72,7 @@ class Inventor:
         second = self._teller.any_event(later, lead + after - later, unlike=first)
         one, other = _movement(first), _movement(second)
         calm = first.truth - one
-        recipe = rng.choice(list(_RECIPE_CHANCES), p=list(_RECIPE_CHANCES.values()))
+        recipe = str(rng.choice(list(_RECIPE_CHANCES), p=list(_RECIPE_CHANCES.values())))
         is_violent = (np.abs(one[: lead + _VIOLENT_WITHIN_BEATS]) > _VISIBLE).any(axis=0)
         if recipe == "event with a jolt" and is_violent.sum() <= _FEWEST_VISIBLE:
             recipe = "event with a transient"
@@ -145,7 +145,7 @@ class Inventor:
 
     def _some_sensors(self, share: float) -> Bools:
         groups = self._groupings[self._rng.integers(len(self._groupings))]
-        chosen: Bools = (self._rng.random(groups.max() + 1) < share)[groups]
+        chosen: Bools = (self._rng.random(int(groups.max()) + 1) < share)[groups]
         return chosen
 
     def _approaches(self, length: int, onset: int, lags: Floats) -> Floats:
@@ -157,14 +157,14 @@ class Inventor:
     def _transient(self, length: int, onset: int) -> Floats:
         """A few quantities that move smoothly and together, as a plant does and failures do not."""
         rng = self._rng
-        count = rng.choice([3, 4, 4, 5, 6, 8, 12])
+        count = int(rng.choice([3, 4, 4, 5, 6, 8, 12]))
         lags = self._between(8, 400) * rng.lognormal(0, 0.7, count)
         sizes = self._between(0.04, 0.5) * rng.lognormal(0, 0.6, count)
         return self._moves(length, onset, lags, sizes)
 
     def _echoed(self, length: int, onset: int) -> Floats:
         """A small leak moves one instrument far and a few slightly, and so looks like a failure."""
-        count = self._rng.choice([3, 4, 4, 5, 6])
+        count = int(self._rng.choice([3, 4, 4, 5, 6]))
         sizes = np.append(self._rng.uniform(0.05, 0.6), self._between(0.02, 0.15, count - 1))
         return self._moves(length, onset, self._between(4, 400, count), sizes)
 

@@ -52,7 +52,7 @@ class Trials:
     step: float
 
     @classmethod
-    def joined(cls, parts: Sequence["Trials"]) -> "Trials":
+    def joined(cls, parts: Sequence[Trials]) -> Trials:
         lengths = np.concatenate([part.lengths for part in parts])
         steps = np.arange(lengths.max())
 
@@ -122,7 +122,7 @@ def _draw_faults(
     sensors: Sequence[Sensor], count: int, start: float, rng: np.random.Generator
 ) -> tuple[SensorFault, ...]:
     faults = []
-    for column in rng.choice(len(sensors), min(count, len(sensors)), replace=False):
+    for column in rng.choice(len(sensors), min(count, len(sensors)), replace=False).tolist():
         kind = _FAULT_KINDS[rng.integers(len(_FAULT_KINDS))]
         sizes = {
             "step": rng.uniform(10, 40) * rng.choice([-1, 1]),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from numbers import Integral
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -33,10 +33,7 @@ class Schema(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
-SchemaT = TypeVar("SchemaT", bound=Schema)
-
-
-def read_toml(path: Path, schema: type[SchemaT]) -> SchemaT:
+def read_toml[SchemaT: Schema](path: Path, schema: type[SchemaT]) -> SchemaT:
     return parse_toml(read_text(path), schema, source=path.name)
 
 
@@ -48,7 +45,7 @@ def read_text(path: Path) -> str:
         return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def parse_toml(text: str, schema: type[SchemaT], source: str) -> SchemaT:
+def parse_toml[SchemaT: Schema](text: str, schema: type[SchemaT], source: str) -> SchemaT:
     with about(source):
         try:
             content = tomllib.loads(text)
@@ -61,7 +58,7 @@ def parse_toml(text: str, schema: type[SchemaT], source: str) -> SchemaT:
         return _validate_as_typed(content, schema)
 
 
-def _validate_as_typed(content: object, schema: type[SchemaT]) -> SchemaT:
+def _validate_as_typed[SchemaT: Schema](content: object, schema: type[SchemaT]) -> SchemaT:
     content = in_schema_spelling(content, schema)
     fields = schema.model_fields
     if isinstance(content, dict) and "format" in fields:

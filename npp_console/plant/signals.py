@@ -38,7 +38,7 @@ class Vocabulary(Schema):
     symptoms: dict[str, ConditionText] = Field(default_factory=dict)
     """Written once for all plants, in terms of the signals above."""
 
-    def overlaid_by(self, site: "Vocabulary") -> "Vocabulary":
+    def overlaid_by(self, site: Vocabulary) -> Vocabulary:
         """Names that a site leaves out keep their meaning, since shipped procedures use them."""
         named = {*site.quantities, *site.states, *site.symptoms}
         merged = {

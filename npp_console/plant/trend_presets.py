@@ -1,6 +1,6 @@
 """The contents of a plant's `trends.toml`: what is worth watching, at rest and in each event."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ from npp_console.plant.files import Schema, not_one_of, read_toml
 
 TRENDS_FILE = "trends.toml"
 
-Lanes: TypeAlias = tuple[tuple[str, ...], ...]
+type Lanes = tuple[tuple[str, ...], ...]
 """Top to bottom, the tags that share each scale."""
 
 

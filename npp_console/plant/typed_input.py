@@ -4,7 +4,7 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Literal, get_args, get_origin
+from typing import Annotated, Literal, TypeAliasType, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic_core import ErrorDetails
@@ -116,6 +116,8 @@ def _options(annotation: object) -> list[object]:
     """The types that an annotation, or a list of them, allows."""
     if isinstance(annotation, list):
         return [option for member in annotation for option in _options(member)]
+    if isinstance(annotation, TypeAliasType):
+        return _options(annotation.__value__)
     origin = get_origin(annotation)
     if origin is Annotated:
         return _options(get_args(annotation)[0])

@@ -201,7 +201,7 @@ def _pint_name(unit: str) -> str:
 
 
 @cache
-def _registry() -> "pint.UnitRegistry[float]":
+def _registry() -> pint.UnitRegistry[float]:
     import pint
 
     registry: pint.UnitRegistry[float] = pint.UnitRegistry()

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -37,8 +36,6 @@ _ROWS_TO_JUDGE_TIME = 8
 _STEPS_TO_DIAGNOSE = 3
 _OTHER_TIME_UNITS = {"milliseconds": 0.001, "minutes": 60, "hours": 3600, "days": 86_400}
 _NO_TIME = "no column is named like a time. Name it with --time, and its unit with --time-scale."
-
-ResultT = TypeVar("ResultT")
 
 
 @dataclass(frozen=True)
@@ -153,7 +150,7 @@ def require_time(table: Table) -> None:
         raise LayoutError(_NO_TIME)
 
 
-def with_remembered_mapping(
+def with_remembered_mapping[ResultT](
     read: Callable[[PlantFolder | None, TableLayout | None], ResultT],
     table: Callable[[], Table],
     plant: PlantFolder | None,

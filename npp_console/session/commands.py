@@ -5,14 +5,14 @@ simulation, those of `simulator.scenario`.
 """
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from pydantic import Field
 
 from npp_console.plant.files import Schema
 from npp_console.runs.noise import Noise
 
-Role: TypeAlias = Literal["operator", "instructor"]
+type Role = Literal["operator", "instructor"]
 _LONGEST_NOTE = 2000
 
 

@@ -94,7 +94,7 @@ class History:
     """Arrays start with time and are views of the store: read them afresh after each change."""
 
     def __init__(
-        self, info: SourceInfo, model: ModelNames | None, handbook: "Handbook | None", first: Chunk
+        self, info: SourceInfo, model: ModelNames | None, handbook: Handbook | None, first: Chunk
     ) -> None:
         self.info, self.model, self.handbook = info, model, handbook
         expected = int((info.duration or 0) / info.step) + 1 if info.folder else 0
@@ -138,7 +138,7 @@ class History:
         return self.steps.results
 
     @property
-    def guidance(self) -> "GuidanceResults | None":
+    def guidance(self) -> GuidanceResults | None:
         return self.steps.guidance
 
     @property

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from npp_console.plant.files import Schema
 from npp_console.plant.units import UnitSystem
@@ -58,7 +58,7 @@ class Sync:
     number: int
 
 
-Order: TypeAlias = Open | Advance | Submit | Backtrack | Explain | Ask | Sync
+type Order = Open | Advance | Submit | Backtrack | Explain | Ask | Sync
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Opened:
     request: Request
     info: SourceInfo
     model: ModelNames | None
-    handbook: "Handbook | None"
+    handbook: Handbook | None
     first: Chunk
 
 
@@ -86,8 +86,8 @@ class OpenFailed:
 @dataclass(frozen=True)
 class Explained:
     step: int
-    explanation: "Explanation"
-    flags: "tuple[Flag, ...]"
+    explanation: Explanation
+    flags: tuple[Flag, ...]
     """Every flag raised up to this step."""
 
 
@@ -119,6 +119,6 @@ class Problem:
     """The job that failed, if one did."""
 
 
-Notice: TypeAlias = Opened | OpenFailed | Exported | Done | Problem
+Notice = Opened | OpenFailed | Exported | Done | Problem
 """What `SessionClient.poll` hands on for the user to be told."""
-Reply: TypeAlias = Notice | Chunk | Explained | FeedStatus | Sync
+type Reply = Notice | Chunk | Explained | FeedStatus | Sync

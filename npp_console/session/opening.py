@@ -44,7 +44,7 @@ def open_file(request: OpenFile) -> Session:
 
 
 def open_scenario(
-    scenario: "Scenario",
+    scenario: Scenario,
     path: Path | None = None,
     plant: str | None = None,
     concealed: bool = False,

@@ -2,13 +2,12 @@
 
 import pickle
 import zlib
-from typing import Generic, TypeVar, cast
+from typing import cast
 
-Content = TypeVar("Content")
 _QUICKEST = 1
 
 
-class Packed(Generic[Content]):
+class Packed[Content]:
     """The bytes never leave the process that made them."""
 
     def __init__(self, content: Content) -> None:

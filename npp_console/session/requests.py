@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol
 
 from npp_console.plant.errors import InputError
 from npp_console.plant.layout import TableLayout
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Opener(Protocol):
-    def open(self) -> "Session": ...
+    def open(self) -> Session: ...
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class OpenFile:
     trends_only: bool = False
     """Show any numeric table, with no plant and no diagnosis."""
 
-    def open(self) -> "Session":
+    def open(self) -> Session:
         from npp_console.session.opening import open_file
 
         return open_file(self)
@@ -36,11 +36,11 @@ class OpenFile:
 
 @dataclass(frozen=True)
 class Simulate:
-    scenario: "Scenario"
+    scenario: Scenario
     concealed: bool = False
     """Keep the instructor's commands and the true values from the operator."""
 
-    def open(self) -> "Session":
+    def open(self) -> Session:
         from npp_console.session.opening import open_scenario
 
         return open_scenario(self.scenario, concealed=self.concealed)
@@ -57,11 +57,11 @@ class FollowFile:
     """By default the recording goes to the user's data folder."""
 
 
-Request: TypeAlias = Opener | FollowFile
+type Request = Opener | FollowFile
 
 
 class Job(Protocol):
-    def prepare(self, session: "Session | None") -> Callable[[], object]:
+    def prepare(self, session: Session | None) -> Callable[[], object]:
         """Take what is needed from the open session. The function returned runs beside it."""
 
 
@@ -71,7 +71,7 @@ class Export:
     until: float | None
     units: UnitSystem
 
-    def prepare(self, session: "Session | None") -> Callable[[], object]:
+    def prepare(self, session: Session | None) -> Callable[[], object]:
         from npp_console.session.export import prepare_export
 
         if session is None:

@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import replace
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
@@ -13,10 +13,8 @@ from npp_console.session.commands import RepairSensor
 from npp_console.session.history import Present, SourceInfo
 from npp_console.session.steps import Steps, StepStore
 
-Snapshot = TypeVar("Snapshot")
 
-
-class Source(Protocol[Snapshot]):
+class Source[Snapshot](Protocol):
     info: SourceInfo
 
     def __len__(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +13,8 @@ from npp_console.plant.arrays import Bools, Floats
 if TYPE_CHECKING:
     from npp_console.guidance.results import GuidanceResults
 
-Tree = TypeVar("Tree")
 
-
-def map_arrays(function: Callable[..., NDArray[Any]], tree: Tree, *others: Tree) -> Tree:
+def map_arrays[Tree](function: Callable[..., NDArray[Any]], tree: Tree, *others: Tree) -> Tree:
     """Apply `function` to each array of nested dataclasses, and to its match in `others`."""
     if isinstance(tree, np.ndarray):
         return cast(Tree, function(tree, *others))
@@ -47,7 +45,7 @@ class Steps:
     hidden: Floats | None = None
     """The simulator's quantities that no instrument measures."""
     results: Results | None = None
-    guidance: "GuidanceResults | None" = None
+    guidance: GuidanceResults | None = None
 
     def __len__(self) -> int:
         return len(self.time)

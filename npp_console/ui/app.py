@@ -25,9 +25,7 @@ def run_console(file: Path | None = None, plant: str | None = None, follow: bool
     return QApplication.exec()
 
 
-def start_console(
-    file: Path | None, plant: str | None = None, follow: bool = False
-) -> "MainWindow":
+def start_console(file: Path | None, plant: str | None = None, follow: bool = False) -> MainWindow:
     """Show the window, playing `file` or else the first sample."""
     # What is made here lives to the end: searching it for garbage would only cost time and frames.
     gc.disable()

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
 
 
-def install_extensions(window: "MainWindow") -> None:
+def install_extensions(window: MainWindow) -> None:
     """Order matters: the first panel added to a place is the one in front."""
     guidance.install(window)
     importing.install(window)

@@ -57,7 +57,7 @@ def ask_for_path(
 
 
 class Files(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._savers = QThreadPool(self)
         window.closing.connect(self._savers.waitForDone)

@@ -21,7 +21,7 @@ _JUMP_SECONDS = 60
 _ZOOM = 2.0
 
 
-def add_menus(window: "MainWindow") -> None:
+def add_menus(window: MainWindow) -> None:
     window.add_actions(*_opening(window))
     for title, fill in (
         ("Open &recent", window.files.list_recent),
@@ -33,7 +33,7 @@ def add_menus(window: "MainWindow") -> None:
         window.add_actions(*actions(window))
 
 
-def _opening(window: "MainWindow") -> list[Action]:
+def _opening(window: MainWindow) -> list[Action]:
     files = window.files
     return [
         Action(FILE, "&Open…", files.ask_to_open, "Ctrl+O"),
@@ -46,7 +46,7 @@ def _opening(window: "MainWindow") -> list[Action]:
     ]
 
 
-def _exporting(window: "MainWindow") -> list[Action]:
+def _exporting(window: MainWindow) -> list[Action]:
     view, ask = window.view, window.files.ask_to_export
 
     def revealable() -> bool:
@@ -60,7 +60,7 @@ def _exporting(window: "MainWindow") -> list[Action]:
     ]
 
 
-def _playing(window: "MainWindow") -> list[Action]:
+def _playing(window: MainWindow) -> list[Action]:
     view = window.view
 
     def can_seek() -> bool:
@@ -88,7 +88,7 @@ def _playing(window: "MainWindow") -> list[Action]:
     ]
 
 
-def _trending(window: "MainWindow") -> list[Action]:
+def _trending(window: MainWindow) -> list[Action]:
     view, trends = window.view, window.trends
 
     def zoom(factor: float) -> None:
@@ -126,7 +126,7 @@ def _trending(window: "MainWindow") -> list[Action]:
     ]
 
 
-def _tampering(window: "MainWindow") -> list[Action]:
+def _tampering(window: MainWindow) -> list[Action]:
     view = window.view
     allowed = partial(faults_allowed, view)
 
@@ -153,7 +153,7 @@ def _tampering(window: "MainWindow") -> list[Action]:
     ]
 
 
-def _viewing(window: "MainWindow") -> list[Action]:
+def _viewing(window: MainWindow) -> list[Action]:
     view, workspace = window.view, window.workspace
 
     def switch_theme() -> None:
@@ -182,7 +182,7 @@ def _viewing(window: "MainWindow") -> list[Action]:
     ]
 
 
-def _helping(window: "MainWindow") -> list[Action]:
+def _helping(window: MainWindow) -> list[Action]:
     return [
         Action(HELP, "&Keys and mouse", lambda: KeySheet(window.commands, window).show(), "F1"),
         Action(HELP, "&About", partial(show_about, window)),

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from npp_console import InputError
 from npp_console.cli.main import app
+from npp_console.drills.drill import load_drill
 from npp_console.drills.lessons import Lesson, read_lesson
 from npp_console.drills.marking import check_drills
 from npp_console.drills.sealed import seal, unseal
@@ -51,6 +52,12 @@ def test_a_slip_is_named(quick_file, tmp_path, old, new, message):
     (tmp_path / "slip.toml").write_text(quick_file.read_text().replace(old, new))
     (outcome,) = check_drills([tmp_path / "slip.toml"])
     assert re.search(f"^slip.toml: .*{message}", str(outcome))
+
+
+def test_a_fixed_word_may_be_typed_in_any_case(quick_file, tmp_path):
+    typed = tmp_path / "typed.toml"
+    typed.write_text('adviser = "After Commit"\n' + quick_file.read_text())
+    assert load_drill(typed).adviser == "after_commit"
 
 
 def test_a_name_that_gives_the_answer_away_is_pointed_out(quick_file, tmp_path):

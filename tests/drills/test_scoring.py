@@ -65,7 +65,7 @@ def test_late_and_forbidden_actions_fail_and_the_instructors_faults_are_fair_gam
             [*added, (10, ISOLATE), (10, but(distrusted=("PZR_L_3", "RCS_P", "TAVG")))],
         )
     ]
-    scores = map(score, attempts, play(attempts))
+    scores = map(score, attempts, play(attempts), strict=True)
     assert [[line.text for line in one.failures] for one in scores] == [
         ["Isolate letdown"],
         ["Avoid: Stopping a pump"],

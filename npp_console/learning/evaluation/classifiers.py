@@ -51,7 +51,7 @@ class Windows:
     """Each sample's run, event, size and condition."""
 
     @classmethod
-    def joined(cls, parts: Sequence["Windows"]) -> "Windows":
+    def joined(cls, parts: Sequence[Windows]) -> Windows:
         values = {
             horizon: np.concatenate([part.values[horizon] for part in parts])
             for horizon in parts[0].values

@@ -50,7 +50,7 @@ def _padded(cells: list[list[str]]) -> str:
     escaped = [[" ".join(cell.split()).replace("|", "\\|") for cell in row] for row in cells]
     widths = [max(3, *map(len, column)) for column in zip(*escaped, strict=True)]
     escaped.insert(1, ["-" * width for width in widths])
-    lines = (" | ".join(map(str.ljust, row, widths)) for row in escaped)
+    lines = (" | ".join(map(str.ljust, row, widths, strict=True)) for row in escaped)
     return "\n".join(f"| {line} |" for line in lines)
 
 

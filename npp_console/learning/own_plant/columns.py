@@ -23,7 +23,7 @@ _COPY_TOLERANCE = 1e-3
 
 def screen_columns(dataset: Dataset, findings: Findings) -> Dataset:
     lowest, highest = dataset.lowest, dataset.highest
-    size = np.maximum(np.abs(lowest), np.abs(highest))
+    size: Floats = np.abs([lowest, highest]).max(axis=0)
     with np.errstate(over="ignore"):
         moves = dataset.highs - dataset.lows > _ROUNDING * size
         is_constant = ~(highest - lowest > _ROUNDING * size)

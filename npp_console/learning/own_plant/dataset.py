@@ -82,11 +82,11 @@ class Dataset:
     def named(self, chosen: Bools) -> list[str]:
         return [self.tags[column] for column in np.flatnonzero(chosen)]
 
-    def with_columns(self, columns: Ints | Sequence[int]) -> "Dataset":
+    def with_columns(self, columns: Ints | Sequence[int]) -> Dataset:
         runs = tuple(replace(run, values=run.values[:, columns]) for run in self.runs)
         return replace(self, tags=tuple(self.tags[column] for column in columns), runs=runs)
 
-    def with_runs(self, runs: Sequence[LabelledRun]) -> "Dataset":
+    def with_runs(self, runs: Sequence[LabelledRun]) -> Dataset:
         if all(run.label.event == NORMAL for run in runs):
             raise InputError(
                 "No run is left in which an event shows, so there is nothing to learn."

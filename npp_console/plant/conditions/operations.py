@@ -42,7 +42,9 @@ def _finite(values: Floats) -> Floats:
 
 def _choose(operands: Floats) -> Floats:
     condition, if_true, if_false = operands
-    return np.where(condition == TRUE, if_true, np.where(condition == FALSE, if_false, np.nan))
+    otherwise = np.where(condition == FALSE, if_false, np.nan)
+    chosen: Floats = np.where(condition == TRUE, if_true, otherwise)
+    return chosen
 
 
 def _first_known(operands: Floats) -> Floats:

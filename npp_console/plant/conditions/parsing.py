@@ -59,7 +59,7 @@ class ConditionError(InputError, ValueError):
 @dataclass(frozen=True)
 class Call:
     function: str
-    arguments: tuple["Tree", ...]
+    arguments: tuple[Tree, ...]
 
 
 Tree = Call | str | float
@@ -132,7 +132,9 @@ def _convert(node: ast.expr, room: int) -> Tree:
             return call("choose", test, body, otherwise)
         case ast.Compare(left=left, ops=comparisons, comparators=others):
             sides = [_convert(side, room - 1) for side in (left, *others)]
-            return Call("all", tuple(map(_compare, comparisons, sides, sides[1:])))
+            return Call(
+                "all", tuple(map(_compare, comparisons, sides[:-1], sides[1:], strict=True))
+            )
         case ast.Tuple():
             raise ConditionError("a comma stands outside a function. Write decimals with a point.")
     raise ConditionError(f"{ast.unparse(node)} is not part of the language.")

@@ -1,7 +1,7 @@
 """What any live source offers, and whether it is still alive."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, Protocol
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from npp_console.plant.arrays import Floats
 from npp_console.plant.catalog import PlantFolder
 from npp_console.runs.run import Run
 
-FeedStatus: TypeAlias = Literal["waiting", "live", "stopped", "frozen"]
+type FeedStatus = Literal["waiting", "live", "stopped", "frozen"]
 
 _STOPPED_SECONDS = 5.0
 _STOPPED_INTERVALS = 3

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
-from typing import TypeAlias
 
 from npp_console.plant.errors import InputError
 from npp_console.plant.units import is_common_unit
@@ -15,7 +14,7 @@ from npp_console.runs import limits
 from npp_console.runs.tables.clock import names_time
 from npp_console.runs.tables.table import Column, column_headed
 
-Row: TypeAlias = tuple[str, ...]
+type Row = tuple[str, ...]
 
 BLANKS = " "
 """The separator of a table whose cells are lined up with any number of spaces."""

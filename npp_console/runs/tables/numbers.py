@@ -1,6 +1,6 @@
 """Numbers as spreadsheets and historians of any country write them."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -8,7 +8,7 @@ import polars as pl
 from npp_console.plant.arrays import Floats
 from npp_console.runs.errors import LayoutError
 
-DecimalMark: TypeAlias = Literal["point", "comma"]
+type DecimalMark = Literal["point", "comma"]
 
 # G stands for the mark between groups of thousands, and D for the decimal mark.
 _GROUPED = r"[1-9][0-9]{0,2}(?:G[0-9]{3})+(?:D[0-9]*)?"

@@ -6,7 +6,7 @@ Nothing heavy is imported here, so that the other processes start while this one
 import os
 from collections.abc import Generator, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from npp_console.session.batch.processes import in_processes
 from npp_console.session.batch.shares import rounds_of_shares
@@ -15,16 +15,16 @@ if TYPE_CHECKING:
     from npp_console.plant.layout import TableLayout
     from npp_console.session.batch.diagnoser import Diagnoser, Outcome
 
-File: TypeAlias = str | os.PathLike[str]
+type File = str | os.PathLike[str]
 
 
 def diagnose_files(
     files: Iterable[File],
     plant: File | None = None,
     *,
-    layout: "TableLayout | None" = None,
+    layout: TableLayout | None = None,
     trace: bool = False,
-) -> Generator["Outcome", None, None]:
+) -> Generator[Outcome]:
     """One outcome for each file, in order: its diagnosis, or why it could not be read."""
     if isinstance(files, str):
         raise TypeError("diagnose_files takes a list of files. For one, use diagnose.")
@@ -32,7 +32,7 @@ def diagnose_files(
     return in_processes(prepare, rounds_of_shares(os.fspath(file) for file in files))
 
 
-def _diagnoser(plant: str | None, layout: "TableLayout | None", trace: bool) -> "Diagnoser":
+def _diagnoser(plant: str | None, layout: TableLayout | None, trace: bool) -> Diagnoser:
     from npp_console.session.batch.diagnoser import Diagnoser
 
     return Diagnoser(plant, layout, trace)

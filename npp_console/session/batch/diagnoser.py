@@ -1,7 +1,6 @@
 """Diagnosing one process's share of the files."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
 
 from threadpoolctl import threadpool_limits
 
@@ -12,7 +11,7 @@ from npp_console.session.batch.loading import Loaded, Loader
 from npp_console.session.steps import Steps
 from npp_console.session.summary import Diagnosis, summarise
 
-Outcome: TypeAlias = Diagnosis | InputError
+type Outcome = Diagnosis | InputError
 
 _READINGS_PER_BATCH = 4_000_000
 """With all runs counted as long as the longest. Their results take about 30 bytes a reading."""

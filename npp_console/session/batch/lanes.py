@@ -73,5 +73,5 @@ def _first(count: int, part: Any, of_one: Any, of_two: Any) -> Any:
         members = (_first(count, *map(attrgetter(name), (part, of_one, of_two))) for name in names)
         return replace(part, **dict(zip(names, members, strict=True)))
     if hasattr(part, "_fields"):
-        return type(part)(*map(partial(_first, count), part, of_one, of_two))
+        return type(part)(*map(partial(_first, count), part, of_one, of_two, strict=True))
     return part[:count] if isinstance(part, tuple) else part

@@ -35,7 +35,7 @@ class _Planned:
 
     file: str
     analyst: Analyst
-    scenario: "Scenario"
+    scenario: Scenario
 
     @property
     def readings(self) -> int:

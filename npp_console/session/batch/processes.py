@@ -17,20 +17,18 @@ from contextlib import ExitStack, closing, suppress
 from functools import cache
 from queue import SimpleQueue
 from threading import Thread
-from typing import IO, Generic, TypeAlias, TypeVar
+from typing import IO
 
-Share = TypeVar("Share")
-Result = TypeVar("Result")
-Prepare: TypeAlias = Callable[[], Callable[[Share], Iterable[Result]]]
+type Prepare[Share, Result] = Callable[[], Callable[[Share], Iterable[Result]]]
 """Called once in each process, it returns the function that does a share."""
 
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
-def in_processes(
+def in_processes[Share, Result](
     prepare: Prepare[Share, Result], rounds: Iterable[Sequence[Share]]
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """The first share of each round is done here, and each other by a process of its own."""
     prepared = cache(prepare)
     processes: list[_Process[Share, Result]] = []
@@ -56,7 +54,7 @@ def in_processes(
             yield from next_results()
 
 
-class _Process(Generic[Share, Result]):
+class _Process[Share, Result]:
     def __init__(self, prepare: Prepare[Share, Result]) -> None:
         self._prepare = prepare
         # With -P and this path it imports what we do, and nothing from the folder of the data.

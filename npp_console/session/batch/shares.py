@@ -41,7 +41,7 @@ def _work(path: Path) -> int:
         return _BYTES_PER_SCENARIO
     try:
         return _BYTES_PER_FILE + path.stat().st_size
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return _BYTES_PER_FILE
 
 

@@ -119,7 +119,8 @@ def _path(x: Floats, y: Floats) -> str:
     """A long trace keeps the extremes of each unit of width. A gap lifts the pen."""
     if len(x) > 2 * WIDTH:
         starts = np.flatnonzero(np.diff(x.astype(int), prepend=-1))
-        y = np.column_stack([np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)]).ravel()
+        extremes = [np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)]
+        y = np.array(extremes, dtype=float).T.ravel()
         x = np.repeat(x[starts], 2)
     known = np.isfinite(y)
     joined = np.append(False, known[:-1])

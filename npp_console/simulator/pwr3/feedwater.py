@@ -112,13 +112,13 @@ class MainFeed:
         )
         standby = panel.at("standby_feed_pump", "run") & defects.absent("auxiliary_feed_lost")
         feed = feed * panel.at("main_feed_pumps", "run") + STANDBY_CAPACITY * standby
-        condensate: Floats = np.where(
+        main = np.where(
             condensate_loss > 0.0,
             self._flow_when_sound * (1.0 - condensate_loss),
             CONDENSATE_CAPACITY,
         )
-        condensate = condensate + STANDBY_CAPACITY * panel.at("standby_condensate_pump", "run")
-        condensate = condensate * share(self.hotwell_level / CAVITATION_LEVEL)
+        pumped = main + STANDBY_CAPACITY * panel.at("standby_condensate_pump", "run")
+        condensate: Floats = pumped * share(self.hotwell_level / CAVITATION_LEVEL)
         capacity = np.minimum(feed, condensate) * signals.offsite_power
         self.pumps_running = capacity > 0.0
         # A failing pump falls off from the flow that it gives, not from its spare capacity.

@@ -40,7 +40,7 @@ class Rows:
 class _Index(dict[str, int | slice]):
     """Never changes, so snapshots share it."""
 
-    def __deepcopy__(self, memo: object) -> "_Index":
+    def __deepcopy__(self, memo: object) -> _Index:
         return self
 
 

@@ -206,7 +206,7 @@ class BannerWording:
             lines = ("It stands as the initiating event", caveat or change)
         return Card(f"Diagnosis · confirmed {since}", verdict.name, lines, theme.warning)
 
-    def _path_card(self, path: "SafetyStatus") -> Card:
+    def _path_card(self, path: SafetyStatus) -> Card:
         handbook, procedure = self._history.handbook, path.procedure
         title = f"{procedure}  {handbook.title(procedure)}" if handbook and procedure else path.name
         return Card(
@@ -222,5 +222,5 @@ class BannerWording:
         return Card(caption, title, lines, self._theme.suspect, solid=True, symbol=Symbol.VOID)
 
     @staticmethod
-    def _doubt(path: "SafetyStatus") -> str:
+    def _doubt(path: SafetyStatus) -> str:
         return "Unverified: flagged reading" if path.unverified else ""

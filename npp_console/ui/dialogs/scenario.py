@@ -88,7 +88,7 @@ class Happening(QFrame):
 
 class ScenarioDialog(FormDialog):
     def __init__(
-        self, window: "MainWindow", original: Scenario | None = None, path: Path | None = None
+        self, window: MainWindow, original: Scenario | None = None, path: Path | None = None
     ) -> None:
         introduction = "The built-in three-loop plant is simulated as it plays."
         super().__init__(

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _MENU = "&Operate"
 
 
-def install(window: "MainWindow") -> None:
+def install(window: MainWindow) -> None:
     view = window.view
     procedures, alarms = ProcedurePanel(view), AlarmPanel(view)
     window.add_panel("procedure", "Procedure", procedures, "right", "Ctrl+5")

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
 
 
-def install(window: "MainWindow") -> None:
+def install(window: MainWindow) -> None:
     def map_columns(path: Path, reason: str) -> None:
         from npp_console.ui.importing.mapping_dialog import MappingDialog
 

@@ -54,7 +54,7 @@ class Job(QObject):
                 if not self._running[1].poll():
                     return
                 kind, content = self._running[1].recv()
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 kind, content = "failed", _NO_RESULT
             if kind != "reported":
                 self.stop()

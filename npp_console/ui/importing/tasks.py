@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 from npp_console.learning.own_plant.request import TrainingRequest
 from npp_console.plant.catalog import load_plant
@@ -14,7 +14,7 @@ from npp_console.runs.mappings import ColumnMapping, remember_mapping
 from npp_console.runs.opening import headings_of, open_run, open_table
 from npp_console.runs.proposal import Pairing, Preview, preview_table, propose_mapping
 
-Report: TypeAlias = Callable[[object], None]
+type Report = Callable[[object], None]
 
 
 class Task(Protocol):

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from PySide6.QtCore import (
@@ -27,7 +26,7 @@ from npp_console.ui.trends.dragging import TAGS_FORMAT, pack_tags
 from npp_console.ui.view_model import ViewModel
 from npp_console.ui.widgets import RIGHT, draw_text, plain_tip, scaled_font
 
-Index: TypeAlias = QModelIndex | QPersistentModelIndex
+type Index = QModelIndex | QPersistentModelIndex
 
 _DOUBTFUL = 0.8
 """Above this, rows keep the plant's order, so that sound sensors do not shuffle."""

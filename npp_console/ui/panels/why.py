@@ -87,7 +87,7 @@ class WhyPanel(Panel):
         self._show(lines)
 
     def _words(
-        self, verdict: Verdict | None, explanation: "Explanation | None"
+        self, verdict: Verdict | None, explanation: Explanation | None
     ) -> tuple[str, list[Line]]:
         if verdict is None:
             return "Nothing is diagnosed", []

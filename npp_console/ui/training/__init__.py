@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from npp_console.ui.main_window import MainWindow
 
 
-def install(window: "MainWindow") -> None:
+def install(window: MainWindow) -> None:
     controls = ControlPanel(window.view)
     window.add_panel("controls", "Controls", controls, "left", "Ctrl+K")
     window.view.controls_requested.connect(lambda: window.show_panel("controls"))

@@ -43,7 +43,7 @@ class Course(QObject):
     changed = Signal()
     """Another session has opened, and its sitting, if it has one, is in place."""
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.window, self.view = window, window.view
         self.records = Records()

@@ -21,7 +21,7 @@ _MILLISECONDS_TO_RESUME_OFFER = 700
 
 
 class TrainingMenu(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         self._course: Course | None = None
@@ -35,7 +35,7 @@ class TrainingMenu(QObject):
         offer.start()
 
     @property
-    def course(self) -> "Course":
+    def course(self) -> Course:
         if self._course is None:
             from npp_console.ui.training.course import Course
 
@@ -60,7 +60,7 @@ class TrainingMenu(QObject):
         def drilling() -> bool:
             return self._course is not None and self._course.drill is not None
 
-        def drill() -> "DrillSitting":
+        def drill() -> DrillSitting:
             assert self.course.drill
             return self.course.drill
 

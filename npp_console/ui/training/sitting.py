@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Sitting(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.window, self.view = window, window.view
         self._usual_span = self.view.timeline.span

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 
@@ -12,8 +12,6 @@ from npp_console.session.ticks import multiples, round_step, time_ticks
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _HEADROOM = 0.12
 _LEAST_FILL = 0.25
-
-Number = TypeVar("Number", float, Floats)
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class TimeAxis:
     def span(self) -> float:
         return self.end - self.start
 
-    def share(self, seconds: Number) -> Number:
+    def share[Number: (float, Floats)](self, seconds: Number) -> Number:
         return (seconds - self.start) / self.span
 
     def ticks(self, at_most: float) -> list[float]:

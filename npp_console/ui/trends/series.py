@@ -1,6 +1,6 @@
 """One sensor's past, as traces and as numbers."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from npp_console.plant.arrays import Bools, Floats
 from npp_console.session.history import History
 from npp_console.ui.trends.envelope import Envelope
 
-Kind: TypeAlias = Literal["raw", "filtered", "stand-in", "estimate", "truth"]
+type Kind = Literal["raw", "filtered", "stand-in", "estimate", "truth"]
 """A stand-in is the estimate, but only where it takes the place of the reading."""
 
 _RATE_SECONDS = 60.0

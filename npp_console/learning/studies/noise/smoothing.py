@@ -40,5 +40,5 @@ class Smoother:
         if self.kind == "savitzky_golay":
             return np.asarray(savgol_coeffs(self.width, polyorder=2))
         half = Filter(kind=self.kind, seconds=self.width // 2 + 1).weights(step=1)
-        mirrored = np.concatenate([half, half[-2::-1]])
+        mirrored: Floats = np.concatenate([half, half[-2::-1]])
         return mirrored / float(mirrored.sum())

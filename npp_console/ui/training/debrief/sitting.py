@@ -27,7 +27,7 @@ _REPLAY_SPEED = 10
 
 
 class DebriefSitting(Sitting):
-    def __init__(self, course: "Course", attempt: Attempt) -> None:
+    def __init__(self, course: Course, attempt: Attempt) -> None:
         super().__init__(course.window)
         self._course, self.attempt = course, attempt
         self.debrief: Debrief | None = None

@@ -29,7 +29,7 @@ _PROBLEMS_SHOWN = 3
 class ClassWindow(QMainWindow):
     """It has no parent, so that a debrief in the main window can come in front of it."""
 
-    def __init__(self, course: "Course", folder: Path) -> None:
+    def __init__(self, course: Course, folder: Path) -> None:
         super().__init__()
         self._course, self._job = course, ReadClass(folder)
         self.results: ClassResults | None = None

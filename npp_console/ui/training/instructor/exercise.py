@@ -30,7 +30,7 @@ _USUAL_NOISE_PER_CENT = 0.1
 
 
 class ExerciseSitting(Watch):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window, _TITLE, _TITLE)
         self.strip.who.setText("Run by your instructor; not scored")
         self.show_adviser(False)
@@ -45,7 +45,7 @@ class ExerciseSitting(Watch):
 
 
 class ExerciseDialog(FormDialog):
-    def __init__(self, parent: QWidget, course: "Course") -> None:
+    def __init__(self, parent: QWidget, course: Course) -> None:
         introduction = (
             "The plant starts steady and frozen. The trainee works it in the main window, and "
             "sees nothing of what you insert here."
@@ -75,7 +75,7 @@ class ExerciseDialog(FormDialog):
 
 class SaveDrillDialog(FormDialog):
     def __init__(
-        self, parent: QWidget, window: "MainWindow", scenario: Scenario, history: History
+        self, parent: QWidget, window: MainWindow, scenario: Scenario, history: History
     ) -> None:
         introduction = (
             "The drill ends where the plant is now. What you inserted becomes its scenario, and "

@@ -26,7 +26,7 @@ _TITLE_WIDTH = "16. Four in the morning  "
 
 
 class LessonDialog(FormDialog):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         introduction = (
             "A lesson is one file for the whole class. Trainees play its drills in order, and "
             "cannot read the answers in a text editor."

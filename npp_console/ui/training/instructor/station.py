@@ -37,7 +37,7 @@ _LARGEST_SIZE = (1500, 900)
 class Station(QMainWindow):
     """It has no parent, so that it can lie behind the main window as well as on another screen."""
 
-    def __init__(self, course: "Course") -> None:
+    def __init__(self, course: Course) -> None:
         super().__init__()
         self._course, self._view = course, course.view
         view = course.view

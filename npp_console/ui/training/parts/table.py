@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -10,14 +9,13 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
 from npp_console.ui.widgets import CENTRE, LEFT, RIGHT, plain_tip
 
-Thing = TypeVar("Thing")
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _CELL_PADDING = 16
 
 
 @dataclass(frozen=True)
-class Line(Generic[Thing]):
+class Line[Thing]:
     thing: Thing
     cells: tuple[str, ...]
     ink: str = ""
@@ -33,7 +31,7 @@ class Column:
     numeric: bool = False
 
 
-class _Model(QAbstractTableModel, Generic[Thing]):
+class _Model[Thing](QAbstractTableModel):
     def __init__(self, columns: Sequence[Column]) -> None:
         super().__init__()
         self.columns = columns
@@ -81,7 +79,7 @@ class _Model(QAbstractTableModel, Generic[Thing]):
         return None
 
 
-class Table(QTableView, Generic[Thing]):
+class Table[Thing](QTableView):
     def __init__(self, *columns: Column, empty: str = "") -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setFrameShape(QFrame.Shape.NoFrame)

@@ -26,7 +26,7 @@ _LIST_WIDTH = 430
 class DrillPicker(FormDialog):
     def __init__(
         self,
-        course: "Course",
+        course: Course,
         offers: Sequence[Assignment],
         introduction: str = "Read the briefing, give your name, and start. The clock runs at once.",
         lesson: str = "",
@@ -136,7 +136,7 @@ class DrillPicker(FormDialog):
 class LessonPicker(DrillPicker):
     """The instructor has fixed the order and the adviser."""
 
-    def __init__(self, course: "Course", lesson: Lesson) -> None:
+    def __init__(self, course: Course, lesson: Lesson) -> None:
         introduction = f"Lesson: {lesson.title}. Play its drills in order, then hand them in."
         super().__init__(course, lesson.assignments, introduction, lesson.title or "Lesson")
         self.form.setRowVisible(self.adviser, False)
@@ -153,7 +153,7 @@ class LessonPicker(DrillPicker):
 
 
 class SurprisePicker(DrillPicker):
-    def __init__(self, course: "Course") -> None:
+    def __init__(self, course: Course) -> None:
         drawn = surprise_me()
         self.seed = number_box(0, _LARGEST_SEED, drawn.seed)
         self.weak = QCheckBox("Favour the events that I have failed")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class RecordsDialog(FormDialog):
-    def __init__(self, course: "Course") -> None:
+    def __init__(self, course: Course) -> None:
         introduction = f"Kept in {course.records.folder}"
         super().__init__(course.window, "Records", introduction, "Open debrief")
         self._course = course

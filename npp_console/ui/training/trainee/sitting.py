@@ -29,7 +29,7 @@ _STATION_OPEN = Bookmark(note="The instructor station was open")
 
 
 class DrillSitting(Watch):
-    def __init__(self, course: "Course", attempt: Attempt) -> None:
+    def __init__(self, course: Course, attempt: Attempt) -> None:
         super().__init__(course.window, "Drill", attempt.drill.title)
         self._course, self.attempt = course, attempt
         self._finishing = self._scoring = False

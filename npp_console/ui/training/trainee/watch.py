@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Watch(Sitting):
     undeclared = "Nothing declared yet"
 
-    def __init__(self, window: "MainWindow", caption: str, title: str) -> None:
+    def __init__(self, window: MainWindow, caption: str, title: str) -> None:
         super().__init__(window)
         assert self.view.history
         self.history, self._title = self.view.history, title
