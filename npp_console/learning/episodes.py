@@ -71,7 +71,7 @@ class Instruments:
         rng, spans, design = self._rng, self._spans, self._design
         length = len(story.truth)
         time = np.arange(length) * design.beat
-        values = spans.from_share(story.readings)[None]
+        values = spans.from_share((story.readings + story.stray).clip(0, 1))[None]
         faults = self._draw_faults(story.onset * design.beat, time[-1])
         # A log with fewer rows than the model has beats repeats each, noise and all.
         is_sparse = rng.random() < _SPARSE_LOG_CHANCE
@@ -88,7 +88,7 @@ class Instruments:
         unpooled = 1 if is_sparse else np.sqrt(design.stride)
         shares[0] = (quiet[0] + (shares[0] - quiet[0]) * unpooled).clip(0, 1)
 
-        error = np.abs(quiet - story.truth)
+        error = np.abs(quiet - (story.truth + story.stray).clip(0, 1))
         broken = np.maximum.accumulate(np.abs(story.readings - story.truth) > 1e-4)
         for fault in faults:
             broken[(time >= fault.at) & (time < (fault.until or np.inf)), self._column(fault)] = (
@@ -115,11 +115,12 @@ class Instruments:
         early = (since >= _EARLY_SECONDS[0]) & (since <= _EARLY_SECONDS[1]) & (credit[:, 0] == 0)
         emphasis = np.where(early, _EARLY_EMPHASIS, 1).astype(np.float32)
         parts = (shares, truth, failed, urgency, wrong_target, credit, emphasis, story.location)
+        episode = Episode(*parts)
         if is_sparse:
             repeats = rng.uniform(1, _MOST_REPEATS) if rng.random() < 0.5 else 2
             rows = (np.arange(length) // repeats * repeats).astype(int)
-            return Episode(*(part[rows] for part in parts))
-        return Episode(*parts)
+            return Episode(*(part[rows] for part in vars(episode).values()))
+        return episode
 
     def _column(self, fault: SensorFault) -> int:
         return [sensor.tag for sensor in self._design.sensors].index(fault.tag)

@@ -36,8 +36,9 @@ class Lanes:
         settings: Settings,
         rng: np.random.Generator,
     ) -> None:
-        self._teller = Storyteller(design, recordings, rng)
-        self._inventor = Inventor(design, self._teller, erratic_sensors(recordings), rng)
+        self._teller = Storyteller(design, recordings, settings.straying, rng)
+        self.erratic = erratic_sensors(recordings)
+        self._inventor = Inventor(design, self._teller, self.erratic, rng)
         self._instruments = Instruments(design, rng)
         self._rng, self._chunk, lanes = rng, settings.chunk, settings.lanes
         self._made_up = settings.made_up if self._teller.has_events else 0

@@ -8,6 +8,7 @@ from npp_console.diagnosis.health import SMALLEST_SPREAD
 
 _STAND_IN_WEIGHT = 15.0
 """An estimate matters most where it stands in for a reading."""
+_LARGE_ERROR, _LARGE_STAND_IN_WEIGHT = 0.05, 5.0
 
 
 def class_loss(logits: Tensor, credit: Tensor) -> Tensor:
@@ -25,6 +26,13 @@ def estimate_loss(estimate: Tensor, log_spread: Tensor, truth: Tensor, stands_in
     spread = log_spread.clamp(max=0).exp() + SMALLEST_SPREAD
     likelihood = (estimate - truth.nan_to_num()).abs() / spread + spread.log()
     return (weight * (spread.detach() / 0.02).sqrt() * likelihood).mean()
+
+
+def large_error_loss(estimate: Tensor, truth: Tensor, stands_in: Tensor, steady: Tensor) -> Tensor:
+    """The likelihood lets a rare state keep a large error, for which a sound sensor is blamed."""
+    weight = (steady & ~truth.isnan()) * (1 + (_LARGE_STAND_IN_WEIGHT - 1) * stands_in)
+    scaled = (estimate / _LARGE_ERROR, truth.nan_to_num() / _LARGE_ERROR)
+    return (weight * functional.huber_loss(*scaled, reduction="none", delta=2.0)).mean()
 
 
 def target_loss(logits: Tensor, target: Tensor) -> Tensor:

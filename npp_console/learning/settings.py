@@ -26,6 +26,10 @@ class Settings(Schema):
     rate: float = Field(default=0.007, gt=0)
     made_up: float = Field(default=0.28, ge=0, lt=1)
     """The share of episodes that are made up to teach unknown."""
+    straying: float = Field(default=0, ge=0, le=1)
+    """The share of events in which a few sound sensors slowly leave the recorded course."""
+    large_errors: float = Field(default=0, ge=0)
+    """The weight of the estimator's large errors, beside its likelihood."""
     unknown_odds: float = Field(default=0.2, gt=0)
     """Scales the trained odds of unknown, since training shows it far more often than use will."""
     event_odds: dict[str, PositiveFloat] = Field(default_factory=dict)

@@ -10,6 +10,7 @@ import numpy as np
 from npp_console.diagnosis.model import Design
 from npp_console.learning.corpus import Recording
 from npp_console.learning.examples import stretched
+from npp_console.learning.straying import draw_stray
 from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.definition import NORMAL, UNKNOWN
 
@@ -33,13 +34,16 @@ class Story:
     source: int | None
     """Which recording this retells, if any."""
     made_up: bool = False
+    stray: Floats | float = 0.0
+    """Added to the readings of sound sensors. It is no failure, and no estimate can foresee it."""
 
 
 class Storyteller:
     def __init__(
-        self, design: Design, recordings: list[Recording], rng: np.random.Generator
+        self, design: Design, recordings: list[Recording], straying: float, rng: np.random.Generator
     ) -> None:
         self._design, self._recordings, self._rng = design, recordings, rng
+        self._straying = straying
         names = [recording.label.event for recording in recordings]
         self._class_of = np.array([design.classes.index(name) for name in names])
         self._normals = np.flatnonzero(self._class_of == 0)
@@ -102,7 +106,12 @@ class Storyteller:
             lead = -int(remaining * rng.random() ** rng.choice([1, 3]))
         if rng.random() < 0.14:
             after = remaining
-        return self._placed(index, lead, max(1, min(after, remaining + min(lead, 0))))
+        story = self._placed(index, lead, max(1, min(after, remaining + min(lead, 0))))
+        if self._straying and self._is_event[index] and rng.random() < self._straying:
+            calm = recording.truth[max(recording.onset - 1, 0)]
+            stray = draw_stray(story.truth, calm, story.onset, self._design.beat, rng)
+            return replace(story, stray=stray)
+        return story
 
     def _placed(self, index: int, lead: int, after: int) -> Story:
         """`lead` beats of normal running, then `after` of the event; below 0, it is under way."""

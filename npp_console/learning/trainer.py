@@ -50,7 +50,7 @@ class Trainer:
     def __init__(
         self, design: Design, scales: Scales, recordings: list[Recording], settings: Settings
     ) -> None:
-        self._design, self._scales = design, scales
+        self._design, self._scales, self._large_errors = design, scales, settings.large_errors
         self._rng, lanes_rng = np.random.default_rng(settings.seed).spawn(2)
         self._lanes = Lanes(design, recordings, settings, lanes_rng)
         sensors, classes, width = len(design.sensors), len(design.classes), settings.width
@@ -144,7 +144,7 @@ class Trainer:
         chunks = (self._unrepaired_features() for _ in range(batches))
         every = max(2, SENSOR_FEATURES * len(self._design.sensors) // _FEATURES_TO_A_SKIPPED_BEAT)
         features = np.concatenate([chunk[::every, :-context].copy() for chunk in chunks])
-        samples = features.swapaxes(1, 2).reshape(-1, features.shape[1])
+        samples = features.swapaxes(1, 2).reshape(-1, len(features[0]))
         pca = PCA(min(components, len(samples)), random_state=0).fit(samples)
         # Whitened halfway: fully would drown the events in noise, not at all would bury small ones.
         scaled = np.zeros((components, samples.shape[1]))
@@ -176,8 +176,12 @@ class Trainer:
         return (from_numpy(batch.emphasis) * misses).mean() + misplaced
 
     def _estimator_loss(self, batch: Episode, estimate: Tensor, log_spread: Tensor) -> Tensor:
-        stands_in = from_numpy(batch.failed != 0)
-        error = losses.estimate_loss(estimate, log_spread, from_numpy(batch.truth), stands_in)
+        truth, stands_in = from_numpy(batch.truth), from_numpy(batch.failed != 0)
+        error = losses.estimate_loss(estimate, log_spread, truth, stands_in)
+        if self._large_errors:
+            steady = from_numpy(~self._lanes.erratic[:, None])
+            large = losses.large_error_loss(estimate, truth, stands_in, steady)
+            error += self._large_errors * large
         logits = self._estimator.outputs[:, -len(self._design.classes) :]
         misses = from_numpy(batch.emphasis) * losses.class_loss(logits, from_numpy(batch.credit))
         return error + _ESTIMATOR_EVENT_WEIGHT * misses.mean()

@@ -30,3 +30,17 @@ def test_only_severities_missing_within_one_folder_are_blended():
     examples = [leak(1, 70), leak(2, 60), leak(5, 40), leak(9, 30, folder="OTHER")]
     sizes = [example.label.size for example in with_blends(examples, SPANS, 10)]
     assert sizes == [1, 2, 5, 9, 3, 4]
+
+
+def test_a_long_series_is_extended_beyond_its_largest_run():
+    def pressure(severity):
+        readings = np.full((60, 6), 20, dtype=np.float32)
+        readings[10:, 0] += np.linspace(0, 2 * severity, 50)
+        readings[10:, 1:] += np.linspace(0, 60, 50)[:, None]
+        return Example(readings, Label("leak", start=100, size=severity), f"LEAK/{severity}.csv")
+
+    recorded = [pressure(severity) for severity in range(1, 21)]
+    extended = list(with_blends(recorded, SPANS, 10))[len(recorded) :]
+    furthest = max(extended, key=lambda example: example.readings[-1, 0])
+    assert furthest.label.event == "leak"
+    np.testing.assert_allclose(furthest.readings, pressure(22).readings, atol=1)
