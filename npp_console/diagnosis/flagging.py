@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npp_console.diagnosis.health import Health, quantities_of
+from npp_console.diagnosis.health import MOST_SUSPECTS, Health, quantities_of
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import HALF, ONE, constant, side_by_side, streaks
 from npp_console.diagnosis.verdict import cautious_total
@@ -20,8 +20,6 @@ RAISE_SECONDS = 20.0
 RAISE_BEATS = 3
 CLEAR_ABOVE = constant(0.7)
 CLEAR_SECONDS = 60.0
-MOST_SUSPECTS = 4
-"""More sensors than this disagreeing at once means that the plant has changed, not the sensors."""
 _UNKNOWN_ALLOWANCE = constant(1.4)
 """Blame fades once the probability of unknown, taken with caution, passes 1 − 1 / this."""
 _FEWEST_TO_VOTE = 3

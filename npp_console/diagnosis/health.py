@@ -32,6 +32,8 @@ HINTS = 3
 ESTIMATOR_OUTPUTS = 3 + HINTS
 MONITOR_FEATURES = HINTS + 17
 MONITOR_OUTPUTS = 2
+MOST_SUSPECTS = 4
+"""More sensors than this disagreeing at once means that the plant has changed, not the sensors."""
 MISFIT_RANKS = (1, 2, 3, 4, 6)
 """Which of the worst residuals describe the plant's fit. Failures explain three at most."""
 _FOURTH_SURPRISE, _LAST_DISTANCE = slice(3, 4), slice(-1, None)
@@ -56,6 +58,8 @@ class Health(NamedTuple):
     """The reading, or the estimate where there is none."""
     despiked: Floats
     """The median of the last three readings."""
+    baseline: Floats
+    """Its fading mean."""
     missing: Bools
     estimate: Floats
     spread: Floats
@@ -156,7 +160,8 @@ class HealthStage:
         weight = sums[:, 0] + _TINY
         roughness = sums[:, 2] / weight
         noise = floor * np.exp(roughness)
-        departure = HALF * signed_log((level - sums[:, 1] / weight) / noise) * present
+        baseline = sums[:, 1] / weight
+        departure = HALF * signed_log((level - baseline) / noise) * present
         background = np.add.reduce(roughness, axis=1, keepdims=True) / count
 
         offset = level - normal
@@ -211,6 +216,7 @@ class HealthStage:
         health = Health(
             reading=reading,
             despiked=despiked,
+            baseline=baseline,
             missing=missing,
             estimate=estimate,
             spread=spread,

@@ -32,6 +32,8 @@ class Design(Schema):
     repair: Literal["estimate", "decay"] = "estimate"
     caution: float = Field(default=1.0, ge=1)
     """A wrong name costs more than none, so decisions count unknown's odds this many times."""
+    caution_with_failures: float | None = Field(default=None, ge=1)
+    """For the verdict on an event, if a few sensors have plainly failed and explain the doubt."""
     events: dict[str, tuple[str, ...]]
     """Each event, with the locations that it can have."""
 

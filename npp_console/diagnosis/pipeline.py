@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from npp_console.diagnosis.classifier import ClassifierStage, ClassifierState
-from npp_console.diagnosis.discord import Discord
 from npp_console.diagnosis.filters import smooth
 from npp_console.diagnosis.flagging import FlagStage, FlagState
-from npp_console.diagnosis.health import HealthStage, HealthState
+from npp_console.diagnosis.health import HealthStage, HealthState, quantities_of
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.pooling import none_waiting, pool
 from npp_console.diagnosis.results import Results
 from npp_console.diagnosis.running import restarted, streaks, within_span
+from npp_console.diagnosis.signs import Signs
 from npp_console.diagnosis.verdict import LONGEST_BLIND_BEATS, VerdictStage, VerdictState
 from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.spans import Spans
@@ -57,7 +57,8 @@ class Pipeline:
         self._spans = Spans(design.sensors)
         self._health = HealthStage(design, model.scales, model.estimator, model.monitor)
         self._classifier = ClassifierStage(model)
-        self._discord = Discord(design)
+        quantities, channels = quantities_of(design.sensors)
+        self._shares_of_quantity = 1 / channels[quantities]
         self._verdict = VerdictStage(design)
         self._flags = FlagStage(design)
         self._weights = design.filter.weights(design.step)
@@ -186,9 +187,9 @@ class Pipeline:
             probability = probability * ~foreign[:, None]
             probability[:, -1] += foreign
 
-        discord = self._discord(health, overrules)
+        signs = Signs(health, self._shares_of_quantity, overrules)
         verdicts, verdict_state = self._verdict.advance(
-            probability, found.places, health.consistency, discord, blind, state.verdict
+            probability, found.places, health.consistency, signs, blind, state.verdict
         )
         is_unknown = np.equal(verdicts.diagnosis.T, len(self.model.classes) - 1)
         consistency, flagged, flag_state = self._flags.advance(

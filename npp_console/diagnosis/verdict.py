@@ -8,6 +8,7 @@ import numpy as np
 
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.results import NO_LOCATION
+from npp_console.diagnosis.signs import Beat, Signs
 from npp_console.plant.arrays import Bools, Floats, Ints
 
 _NORMAL = 0
@@ -38,7 +39,9 @@ REFUTE = Evidence(0.95, 300)
 """For all its rivals together, unknown among them, it does the same."""
 RETURN_TO_NORMAL = Evidence(0.8, 30)
 RECOVER = Evidence(CONFIRM.probability, 180)
-"""What it takes for unknown to give way to normal: a new steady state can look like it."""
+"""What it takes for unknown to give way to normal."""
+RECOVER_ELSEWHERE = Evidence(RECOVER.probability, 1200)
+"""If the plant has not come back: an untaught event can end where a planned change would."""
 LEAVE_NORMAL = Evidence(0.9, 10, beats=2)
 """Over a shift, instruments' offsets pass for some tiny event now and then, but less surely."""
 SURELY_ABNORMAL = Evidence(LEAVE_NORMAL.probability, 120)
@@ -72,6 +75,8 @@ class Case:
     glimpsed_normal: bool = False
     saw_normal: bool = False
     """For long enough to be sure of it."""
+    left_from: tuple[float, ...] = ()
+    """The readings' baseline when the verdict last ceased to be normal."""
     leader: int = -1
     place: int = -1
     certain: int = 0
@@ -105,6 +110,7 @@ def cautious_total(unknown: Any, caution: float) -> Any:
 class VerdictStage:
     def __init__(self, design: Design) -> None:
         self._beat, self._caution = design.beat, design.caution
+        self._caution_with_failures = design.caution_with_failures
         self._unknown = len(design.classes) - 1
         self._diagnosing = len(design.classes)
         mimicry = [
@@ -128,17 +134,17 @@ class VerdictStage:
         classes: Floats,
         places: Floats,
         consistency: Floats,
-        discord: Bools,
+        signs: Signs,
         blind: Bools,
         state: VerdictState,
     ) -> tuple[Verdicts, VerdictState]:
         """`classes` and `places` are probabilities, time × choices × runs."""
         cases = tuple([Case(**vars(case)) for case in state])
-        given = (classes, places, consistency.take(self._mimicking, axis=1), discord, blind)
+        given = (classes, places, consistency.take(self._mimicking, axis=1), blind)
         found = []
         for run, case in enumerate(cases):
             beats = zip(*[array[..., run].tolist() for array in given], strict=True)
-            found.append([self._hear(case, *beat) for beat in beats])
+            found.append([self._hear(case, signs, (i, run), *beat) for i, beat in enumerate(beats)])
         table = np.array(found, dtype=np.float32)
         choices = table.astype(int)
         return Verdicts(choices[..., 0], choices[..., 1], table[..., 2]), cases
@@ -146,22 +152,33 @@ class VerdictStage:
     def _hear(
         self,
         case: Case,
+        signs: Signs,
+        beat: Beat,
         classes: list[float],
         places: list[float],
         mimics: list[float],
-        discord: bool,
         blind: bool,
     ) -> tuple[int, int, float]:
         """Take one beat into the case, and return its verdict, location and confidence."""
-        self._weigh(case, classes, places, blind)
+        caution = self._caution
+        may_ease = case.verdict not in self._places and max(classes[1:-1], default=0) > classes[0]
+        if may_ease and self._caution_with_failures and signs.few_failed[beat]:
+            caution = self._caution_with_failures
+        self._weigh(case, classes, places, caution, blind)
         if case.leader in self._mimicked and self._is_mimicked(case.leader, mimics):
             case.certain = case.likely = 0
         is_candidate = case.leader in self._places and case.verdict not in self._places
-        if discord and is_candidate and not blind:
+        if is_candidate and not blind and signs.discord[beat]:
             case.certain = case.likely = 0
             self._add_doubt(case, DOUBT_OF_DISCORD)
         verdict = self._review(case) if case.verdict in self._places else self._decide(case, blind)
+        if verdict == _NORMAL and case.verdict == self._unknown and case.left_from:
+            is_early = not self._held(case.recovered, RECOVER_ELSEWHERE)
+            if is_early and signs.has_left(case.left_from, beat):
+                verdict = self._unknown
         if verdict != case.verdict:
+            if case.verdict == _NORMAL:
+                case.left_from = signs.baseline(beat)
             case.verdict, case.age, case.refuted = verdict, 0, 0
             case.location = case.first_location = NO_LOCATION
         elif not blind:
@@ -180,9 +197,12 @@ class VerdictStage:
             classes[case.leader if verdict == self._diagnosing else verdict],
         )
 
-    def _weigh(self, case: Case, classes: list[float], places: list[float], blind: bool) -> None:
+    def _weigh(
+        self, case: Case, classes: list[float], places: list[float], caution: float, blind: bool
+    ) -> None:
         *known, unknown = classes
-        caution = self._caution if blind else self._remember(case, known[_NORMAL], unknown)
+        if not blind:
+            caution = self._remember(case, known[_NORMAL], unknown, caution)
         total = cautious_total(unknown, caution)
         top, top_place = max(known), max(places)
         leader, place = known.index(top), places.index(top_place)
@@ -210,9 +230,8 @@ class VerdictStage:
             others = 1 - normal - known[case.verdict] / total
             case.refuted = case.refuted + 1 if others > REFUTE.probability else 0
 
-    def _remember(self, case: Case, normal: float, unknown: float) -> float:
+    def _remember(self, case: Case, normal: float, unknown: float, caution: float) -> float:
         """Add this beat to the doubt, and return the caution that it calls for."""
-        caution = self._caution
         total = cautious_total(unknown, caution)
         case.recovered = case.recovered + 1 if normal / total > RECOVER.probability else 0
         if (excess := caution * unknown / total - DOUBT_ABOVE) > 0:

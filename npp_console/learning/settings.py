@@ -36,3 +36,5 @@ class Settings(Schema):
     """The same for an event whose faintest runs are drawn so often that noise passes for them."""
     caution: float = Field(default=2.0, ge=1)
     """Scales the odds of unknown up again, for verdicts and flags alone."""
+    caution_with_failures: float | None = Field(default=None, ge=1)
+    """Replaces it while a few sensors have plainly failed. Not for events that have near twins."""

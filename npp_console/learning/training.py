@@ -39,6 +39,7 @@ def fit_model(
         filter=Filter(kind=settings.filter, seconds=seconds),
         repair=settings.repair,
         caution=settings.caution,
+        caution_with_failures=settings.caution_with_failures,
         events=events_of([recording.label for recording in recordings]),
     )
     with repeatable(settings.seed), ThreadPoolExecutor(1, initializer=tune_thread) as second_core:

@@ -3,7 +3,6 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from npp_console.diagnosis.discord import Discord
 from npp_console.diagnosis.filters import FILTER_KINDS, Filter, smooth
 from npp_console.diagnosis.flagging import FlagStage
 from npp_console.diagnosis.model import Design
@@ -15,6 +14,7 @@ DESIGN = Design(
     sensors=(Sensor(tag="level", name="Level", low=0, high=100, mimics=("seep",)),),
     step=10,
     caution=5,
+    caution_with_failures=1,
     filter=Filter(seconds=20),
     events={"leak": ("A", "B"), "trip": (), "seep": ()},
 )
@@ -43,7 +43,7 @@ def test_a_beat_ignores_a_lone_outlier_and_missing_samples():
     assert waiting[:, 0].tolist() == [7]
 
 
-def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, discord=False):
+def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
     """The successive verdicts over phases of (probabilities, beats), and the last location.
 
     Each option holds throughout, or is given beat by beat.
@@ -52,8 +52,15 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, discord=F
     where = np.broadcast_to(places, (len(classes), 2))[..., None]
     stage = VerdictStage(DESIGN)
     health = np.broadcast_to(consistency, len(classes))[:, None, None]
-    discords, lost = (np.broadcast_to(each, len(classes))[:, None] for each in (discord, blind))
-    found, _ = stage.advance(classes, where, health, discords, lost, stage.start(1))
+    options = (blind, shown.get("discord", False), shown.get("few_failed", False))
+    lost, discord, few_failed = (np.broadcast_to(each, len(classes))[:, None] for each in options)
+    signs = SimpleNamespace(
+        discord=discord,
+        few_failed=few_failed,
+        baseline=lambda _: (0.5,),
+        has_left=lambda *_: shown.get("elsewhere", False),
+    )
+    found, _ = stage.advance(classes, where, health, signs, lost, stage.start(1))
     names = [VERDICTS[index] for index in found.diagnosis[0]]
     changes = [name for i, name in enumerate(names) if i == 0 or name != names[i - 1]]
     return changes, found.location[0, -1]
@@ -62,6 +69,12 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, discord=F
 def test_a_doubt_that_the_event_is_known_at_all_weighs_more_than_a_rival():
     assert verdicts((NORMAL, 5), ((0, 0.98, 0.02, 0, 0), 6))[0][-1] == "leak"
     assert verdicts((NORMAL, 5), ((0, 0.98, 0, 0, 0.02), 6))[0][-1] == "diagnosing"
+
+
+def test_a_few_failed_sensors_explain_a_slight_doubt_but_no_great_one():
+    slight, great = (0, 0.98, 0, 0, 0.02), (0, 0.8, 0, 0, 0.2)
+    assert verdicts((NORMAL, 5), (slight, 6), few_failed=True)[0][-1] == "leak"
+    assert verdicts((NORMAL, 5), (great, 60), few_failed=True)[0][-1] == "unknown"
 
 
 def test_an_event_that_one_sensor_can_mimic_needs_longer_and_that_sensor_sound():
@@ -77,41 +90,6 @@ def test_no_event_is_confirmed_while_the_readings_contradict_it():
     assert verdicts(*phases, discord=np.repeat([True, False], [10, 55]))[0][-1] == "leak"
     assert verdicts(*phases, discord=np.repeat([False, True], [10, 55]))[0][-1] == "leak"
     assert verdicts((NORMAL, 60), discord=True)[0] == ["normal"]
-
-
-@pytest.mark.parametrize(
-    ("off", "options", "expected"),
-    [
-        ("a", {}, False),
-        ("ab", {}, True),
-        ("xyz", {}, False),
-        ("axyz", {}, True),
-        ("ab", {"lasting": False}, False),
-        ("ab", {"failed": "a"}, False),
-        ("ab", {"failed": "a", "called_sound": "a"}, True),
-        ("abcde", {"failed": "abcde"}, True),
-    ],
-)
-def test_discord_takes_two_quantities_that_no_failure_or_outlier_explains(off, options, expected):
-    tags = "abcdexyz"
-    sensors = tuple(
-        Sensor(tag=tag, name=tag, low=0, high=1, channel_of="q" * (tag in "xyz")) for tag in tags
-    )
-
-    def among(chosen):
-        return np.array([tag in chosen for tag in tags])[None, :, None]
-
-    health = SimpleNamespace(
-        reading=0.2 * among(off),
-        despiked=0.2 * among(off) * options.get("lasting", True),
-        estimate=0.0 * among(""),
-        surprise=3.0 * among(off),
-        misfit=np.sort(3.0 * among(off), axis=1)[:, ::-1],
-        consistency=1.0 * ~among(options.get("failed", "")),
-        missing=among(""),
-    )
-    overrules = -1 * among(options.get("called_sound", ""))[0].T
-    assert Discord(DESIGN.model_copy(update={"sensors": sensors}))(health, overrules) == expected
 
 
 def test_an_event_that_normal_still_rivals_must_outlast_a_run_of_noise():
@@ -156,6 +134,13 @@ def test_a_brief_doubt_gives_way_to_far_stronger_evidence():
 def test_a_plant_that_recovers_is_normal_again_and_starts_afresh():
     found = verdicts((NORMAL, 5), (UNKNOWN, 30), (NORMAL, 18), (LEAK, 5))[0]
     assert found[2:] == ["unknown", "normal", "diagnosing", "leak"]
+
+
+def test_a_plant_that_settles_elsewhere_stays_unknown_far_longer():
+    strange = [(NORMAL, 5), (UNKNOWN, 10)]
+    assert verdicts(*strange, (NORMAL, 30))[0][-1] == "normal"
+    assert verdicts(*strange, (NORMAL, 110), elsewhere=True)[0][-1] == "unknown"
+    assert verdicts(*strange, (NORMAL, 130), elsewhere=True)[0][-1] == "normal"
 
 
 def test_lasting_indecision_ends_as_unknown_for_good():

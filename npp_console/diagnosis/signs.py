@@ -1,0 +1,74 @@
+"""What the readings and their estimates show, which the verdict weighs beside the classifier.
+
+Arrays are time × sensors × runs. A calm plant asks for none of this, so it is found on first use.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from npp_console.diagnosis.health import MISFIT_RANKS, MOST_SUSPECTS, Health
+from npp_console.diagnosis.running import HALF, constant
+from npp_console.plant.arrays import Bools, Floats, Ints
+
+_FAILED_BELOW = constant(0.06)
+_MOST_FAILED = 3
+_SURPRISING = constant(np.log1p(4))
+"""Four expected errors, compressed as surprise is."""
+_SECOND_WORST = MISFIT_RANKS.index(2)
+_FAR = constant(0.05)
+_FEWEST_QUANTITIES, _SHARE_OF_QUANTITIES = 2, 0.02
+_MOVED, _NOISE_MARGIN = 0.03, 3
+
+type Beat = tuple[int, int]
+"""A step and a run."""
+
+
+class Signs:
+    def __init__(self, health: Health, shares_of_quantity: Floats, overrules: Ints | None) -> None:
+        """A sensor's share of its quantity is a third if it is one of three channels."""
+        self._health, self._shares, self._overrules = health, shares_of_quantity, overrules
+
+    @cached_property
+    def discord(self) -> Bools:
+        """Time × runs: whether readings that no failure explains contradict their estimates.
+
+        An untaught event can pass for a taught one in all but a few instruments, which the
+        classifier may overlook.
+        """
+        health = self._health
+        possible: Bools = health.misfit[:, _SECOND_WORST] > _SURPRISING
+        if not np.count_nonzero(possible):
+            return possible
+        surprising = np.abs(health.surprise) > _SURPRISING
+        far = np.abs([health.reading, health.despiked] - health.estimate).min(axis=0) > _FAR
+        contradicting = self._shares @ (surprising & far & ~self._failed)
+        fewest = max(_FEWEST_QUANTITIES, round(_SHARE_OF_QUANTITIES * self._shares.sum()))
+        discordant: Bools = contradicting.round(3) >= fewest
+        return discordant
+
+    @cached_property
+    def few_failed(self) -> Bools:
+        """Time × runs: whether a sensor has plainly failed, and few others are in doubt."""
+        suspects = (self._health.consistency < HALF) & ~self._health.missing
+        few: Bools = self._failed.any(axis=1) & (suspects.sum(axis=1) <= _MOST_FAILED)
+        return few
+
+    def baseline(self, beat: Beat) -> tuple[float, ...]:
+        """Where each reading has lately been."""
+        step, run = beat
+        return tuple(self._health.baseline[step, :, run].tolist())
+
+    def has_left(self, baseline: tuple[float, ...], beat: Beat) -> bool:
+        """Whether more sound sensors are away from `baseline` than could have failed unnoticed."""
+        health, at = self._health, (beat[0], slice(None), beat[1])
+        away = np.abs(health.despiked[at] - baseline) > _MOVED + _NOISE_MARGIN * health.noise[at]
+        return bool(self._shares @ (away & (health.consistency[at] > HALF)) > _MOST_FAILED + 0.5)
+
+    @cached_property
+    def _failed(self) -> Bools:
+        failed: Bools = (self._health.consistency < _FAILED_BELOW) & ~self._health.missing
+        failed &= failed.sum(axis=1, keepdims=True) <= MOST_SUSPECTS
+        if self._overrules is not None:
+            failed &= self._overrules.T >= 0
+        return failed
