@@ -43,7 +43,7 @@ class FlagStage:
         self._voted = (sizes[groups] >= _FEWEST_TO_VOTE)[:, None]
         self._channels = np.flatnonzero(self._voted)
         self._same_quantity = groups[self._channels, None] == groups[self._channels]
-        self._caution = design.caution
+        self._caution, self._unknown = design.caution, np.array(len(design.classes) - 1)
         self._late_beats = np.array(int(LATE_SECONDS / design.beat))
         holds = np.array([RAISE_SECONDS, CLEAR_SECONDS]) / design.beat
         self._holds = np.ceil(np.maximum(holds, RAISE_BEATS)).astype(int)[:, None, None]
@@ -54,12 +54,13 @@ class FlagStage:
         return FlagState(np.zeros(shape, dtype=bool), lengths, *np.zeros((2, runs), dtype=int))
 
     def advance(
-        self, health: Health, classes: Floats, is_unknown: Bools, blind: Bools, state: FlagState
+        self, health: Health, classes: Floats, verdicts: Ints, blind: Bools, state: FlagState
     ) -> tuple[Floats, Bools, FlagState]:
         """Return consistency and flags. `classes` are the probabilities, normal to unknown.
 
         Estimates hold only for what the model was taught, so a sensor is blamed only as far as
-        the plant is understood. While the verdict `is_unknown`, only a plain failure is flagged.
+        the plant is understood. Only a plain failure is flagged while the verdict is unknown,
+        or is still to come in a run that never looked normal.
         """
         suspects = np.add.reduce((health.consistency < HALF) & ~health.missing, axis=1)
         unknown = classes[:, -1]
@@ -74,11 +75,12 @@ class FlagStage:
         abnormal = streaks(is_abnormal, state.abnormal)
         calm = state.calm + np.add.accumulate((~is_abnormal).astype(int))
         is_late = np.where(is_abnormal, abnormal, calm) > self._late_beats
-        is_wary = is_late | (calm < _FEWEST_CALM_BEATS)
-        level = np.where(is_wary, RAISE_WARILY_BELOW, RAISE_BELOW)[:, None]
+        never_calm = calm < _FEWEST_CALM_BEATS
+        level = np.where(is_late | never_calm, RAISE_WARILY_BELOW, RAISE_BELOW)[:, None]
         suspect = consistency < level
-        if np.count_nonzero(is_unknown):
-            suspect &= plain | ~is_unknown[:, None]
+        if np.count_nonzero(is_unnamed := verdicts >= self._unknown):
+            is_unnamed &= never_calm | (verdicts == self._unknown)
+            suspect &= plain | ~is_unnamed[:, None]
         evidence = side_by_side(suspect, consistency > CLEAR_ABOVE)
         lengths = streaks(evidence & ~blind[:, None, None], state.streaks)
         held = lengths >= self._holds

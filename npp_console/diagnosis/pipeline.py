@@ -191,9 +191,8 @@ class Pipeline:
         verdicts, verdict_state = self._verdict.advance(
             probability, found.places, health.consistency, signs, blind, state.verdict
         )
-        is_unknown = np.equal(verdicts.diagnosis.T, len(self.model.classes) - 1)
         consistency, flagged, flag_state = self._flags.advance(
-            health, probability, is_unknown, blind, state.flags
+            health, probability, verdicts.diagnosis.T, blind, state.flags
         )
         results = Results(
             probability=probability.transpose(_RUNS_FIRST),

@@ -216,13 +216,18 @@ def test_a_contradicted_location_is_withdrawn():
     assert verdicts((LEAK, 20), places=np.repeat(np.eye(2), 10, axis=0))[1] == -1
 
 
-def test_while_the_verdict_is_unknown_only_a_plain_failure_is_flagged():
-    is_unknown = np.tile([False, True, True], (6, 1))
+@pytest.mark.parametrize(
+    ("calm", "verdict", "blamed"),
+    [(3, "unknown", False), (3, "diagnosing", True), (0, "diagnosing", False)],
+)
+def test_only_a_plain_failure_is_flagged_in_a_plant_that_is_not_understood(calm, verdict, blamed):
+    given = np.tile([VERDICTS.index(name) for name in ("trip", verdict, verdict)], (6, 1))
     missing = np.tile([False, False, True], (6, 1, 1))
     health = SimpleNamespace(consistency=np.zeros((6, 1, 3)), missing=missing)
     stage, classes = FlagStage(DESIGN), np.tile(TRIP[:, None], (6, 1, 3))
-    _, flags, _ = stage.advance(health, classes, is_unknown, np.zeros((6, 3), bool), stage.start(3))
-    assert flags[-1, 0].tolist() == [True, False, True]
+    classes[:calm] = NORMAL[:, None]
+    _, flags, _ = stage.advance(health, classes, given, np.zeros((6, 3), bool), stage.start(3))
+    assert flags[-1, 0].tolist() == [True, blamed, True]
 
 
 @pytest.mark.parametrize(
@@ -235,5 +240,5 @@ def test_blame_needs_more_with_no_calm_start_or_after_a_long_spell(calm, event, 
     consistency[-5:] = 0.03, 0.001
     health = SimpleNamespace(consistency=consistency, missing=never[:, None])
     stage = FlagStage(DESIGN)
-    _, flags, _ = stage.advance(health, classes.repeat(2, axis=2), never, never, stage.start(2))
+    _, flags, _ = stage.advance(health, classes.repeat(2, axis=2), 0 * never, never, stage.start(2))
     assert flags[-1, 0].tolist() == [not wary, True]
