@@ -120,5 +120,5 @@ class Problem:
 
 
 Notice = Opened | OpenFailed | Exported | Done | Problem
-"""What `SessionClient.poll` hands on for the user to be told."""
+"""What `SessionClient.poll` hands on to be told. A plain union, which `isinstance` takes."""
 type Reply = Notice | Chunk | Explained | FeedStatus | Sync
