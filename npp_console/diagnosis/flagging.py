@@ -4,13 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npp_console.diagnosis.health import MOST_SUSPECTS, Health, quantities_of
+from npp_console.diagnosis.health import (
+    FAILED_BELOW,
+    MOST_SUSPECTS,
+    Health,
+    count_suspects,
+    quantities_of,
+)
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import HALF, ONE, constant, side_by_side, streaks
 from npp_console.diagnosis.verdict import cautious_total
 from npp_console.plant.arrays import Bools, Floats, Ints
 
-RAISE_BELOW = constant(0.06)
 RAISE_WARILY_BELOW = constant(0.01)
 """For a run that has no calm start to go by, and after `LATE_SECONDS`."""
 LATE_SECONDS = 1000.0
@@ -62,11 +67,10 @@ class FlagStage:
         the plant is understood. Only a plain failure is flagged while the verdict is unknown,
         or is still to come in a run that never looked normal.
         """
-        suspects = np.add.reduce((health.consistency < HALF) & ~health.missing, axis=1)
         unknown = classes[:, -1]
         taught = (ONE - unknown) / cautious_total(unknown, self._caution)
         understood = np.minimum(_UNKNOWN_ALLOWANCE * taught, ONE)
-        understood[suspects > MOST_SUSPECTS] = 0
+        understood[count_suspects(health) > MOST_SUSPECTS] = 0
         plain = health.missing
         if len(self._channels):
             plain = plain | (self._voted & (np.abs(health.reading - health.peer) > _OUTVOTED))
@@ -76,7 +80,7 @@ class FlagStage:
         calm = state.calm + np.add.accumulate((~is_abnormal).astype(int))
         is_late = np.where(is_abnormal, abnormal, calm) > self._late_beats
         never_calm = calm < _FEWEST_CALM_BEATS
-        level = np.where(is_late | never_calm, RAISE_WARILY_BELOW, RAISE_BELOW)[:, None]
+        level = np.where(is_late | never_calm, RAISE_WARILY_BELOW, FAILED_BELOW)[:, None]
         suspect = consistency < level
         if np.count_nonzero(is_unnamed := verdicts >= self._unknown):
             is_unnamed &= never_calm | (verdicts == self._unknown)

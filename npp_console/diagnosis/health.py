@@ -32,6 +32,8 @@ HINTS = 3
 ESTIMATOR_OUTPUTS = 3 + HINTS
 MONITOR_FEATURES = HINTS + 17
 MONITOR_OUTPUTS = 2
+FAILED_BELOW = constant(0.06)
+"""The consistency at which a sensor has plainly failed, and is about to be flagged."""
 MOST_SUSPECTS = 4
 """More sensors than this disagreeing at once means that the plant has changed, not the sensors."""
 MISFIT_RANKS = (1, 2, 3, 4, 6)
@@ -76,6 +78,12 @@ class Health(NamedTuple):
     """The worst residuals by `MISFIT_RANKS`: first in expected errors, then in shares of span."""
     peer: Floats
     has_peer: Floats
+
+
+def count_suspects(health: Health) -> Ints:
+    """Time × runs: the sensors that give a reading, and have more likely failed than not."""
+    count: Ints = np.add.reduce((health.consistency < HALF) & ~health.missing, axis=1)
+    return count
 
 
 def read_estimator(outputs: Any, normal: Any, peer: Any, has_peer: Any) -> tuple[Any, Any, Any]:

@@ -7,11 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from npp_console.diagnosis.health import MISFIT_RANKS, MOST_SUSPECTS, Health
+from npp_console.diagnosis.health import (
+    FAILED_BELOW,
+    MISFIT_RANKS,
+    MOST_SUSPECTS,
+    Health,
+    count_suspects,
+)
 from npp_console.diagnosis.running import HALF, constant
 from npp_console.plant.arrays import Bools, Floats, Ints
 
-_FAILED_BELOW = constant(0.06)
 _MOST_FAILED = 3
 _SURPRISING = constant(np.log1p(4))
 """Four expected errors, compressed as surprise is."""
@@ -50,8 +55,7 @@ class Signs:
     @cached_property
     def few_failed(self) -> Bools:
         """Time × runs: whether a sensor has plainly failed, and few others are in doubt."""
-        suspects = (self._health.consistency < HALF) & ~self._health.missing
-        few: Bools = self._failed.any(axis=1) & (suspects.sum(axis=1) <= _MOST_FAILED)
+        few: Bools = self._failed.any(axis=1) & (count_suspects(self._health) <= _MOST_FAILED)
         return few
 
     def baseline(self, beat: Beat) -> tuple[float, ...]:
@@ -67,7 +71,7 @@ class Signs:
 
     @cached_property
     def _failed(self) -> Bools:
-        failed: Bools = (self._health.consistency < _FAILED_BELOW) & ~self._health.missing
+        failed: Bools = (self._health.consistency < FAILED_BELOW) & ~self._health.missing
         failed &= failed.sum(axis=1, keepdims=True) <= MOST_SUSPECTS
         if self._overrules is not None:
             failed &= self._overrules.T >= 0

@@ -161,9 +161,10 @@ class VerdictStage:
     ) -> tuple[int, int, float]:
         """Take one beat into the case, and return its verdict, location and confidence."""
         caution = self._caution
-        may_ease = case.verdict not in self._places and max(classes[1:-1], default=0) > classes[0]
-        if may_ease and self._caution_with_failures and signs.few_failed[beat]:
-            caution = self._caution_with_failures
+        if self._caution_with_failures and case.verdict not in self._places:
+            event_leads = max(classes[1:-1], default=0) > classes[_NORMAL]
+            if event_leads and signs.few_failed[beat]:
+                caution = self._caution_with_failures
         self._weigh(case, classes, places, caution, blind)
         if case.leader in self._mimicked and self._is_mimicked(case.leader, mimics):
             case.certain = case.likely = 0
@@ -171,11 +172,8 @@ class VerdictStage:
         if is_candidate and not blind and signs.discord[beat]:
             case.certain = case.likely = 0
             self._add_doubt(case, DOUBT_OF_DISCORD)
-        verdict = self._review(case) if case.verdict in self._places else self._decide(case, blind)
-        if verdict == _NORMAL and case.verdict == self._unknown and case.left_from:
-            is_early = not self._held(case.recovered, RECOVER_ELSEWHERE)
-            if is_early and signs.has_left(case.left_from, beat):
-                verdict = self._unknown
+        is_confirmed = case.verdict in self._places
+        verdict = self._review(case) if is_confirmed else self._decide(case, signs, beat, blind)
         if verdict != case.verdict:
             if case.verdict == _NORMAL:
                 case.left_from = signs.baseline(beat)
@@ -260,12 +258,18 @@ class VerdictStage:
         is_plain = self._held(case.plain, PLAINLY_ABNORMAL) and case.leader not in self._mimicked
         return likely or self._held(case.certain, CONFIRM if is_plain else CONFIRM_WARILY)
 
-    def _decide(self, case: Case, blind: bool) -> int:
+    def _has_recovered(self, case: Case, signs: Signs, beat: Beat) -> bool:
+        if not self._held(case.recovered, RECOVER):
+            return False
+        is_elsewhere = bool(case.left_from) and signs.has_left(case.left_from, beat)
+        return not is_elsewhere or self._held(case.recovered, RECOVER_ELSEWHERE)
+
+    def _decide(self, case: Case, signs: Signs, beat: Beat, blind: bool) -> int:
         """The next verdict, while no event is confirmed."""
         if case.leader in self._places and self._is_proved(case):
             return case.leader
         if case.verdict == self._unknown:
-            return _NORMAL if self._held(case.recovered, RECOVER) else self._unknown
+            return _NORMAL if self._has_recovered(case, signs, beat) else self._unknown
         if self._held(case.unknown, CONFIRM_UNKNOWN):
             return self._unknown
         if case.verdict == _NORMAL:
