@@ -34,6 +34,8 @@ MONITOR_FEATURES = HINTS + 17
 MONITOR_OUTPUTS = 2
 FAILED_BELOW = constant(0.06)
 """The consistency at which a sensor has plainly failed, and is about to be flagged."""
+MOST_FAILED = 3
+"""At once."""
 MOST_SUSPECTS = 4
 """More sensors than this disagreeing at once means that the plant has changed, not the sensors."""
 MISFIT_RANKS = (1, 2, 3, 4, 6)
@@ -102,6 +104,12 @@ def quantities_of(sensors: Sequence[Sensor]) -> tuple[Ints, Ints]:
     names = [sensor.channel_of or sensor.tag for sensor in sensors]
     _, quantities, channels = np.unique(names, return_inverse=True, return_counts=True)
     return quantities, channels
+
+
+def shares_of_quantity(sensors: Sequence[Sensor]) -> Floats:
+    """A sensor's share is a third if it is one of three channels."""
+    quantities, channels = quantities_of(sensors)
+    return 1 / channels[quantities]
 
 
 def peers_of(sensors: Sequence[Sensor]) -> tuple[Ints, Bools]:

@@ -77,6 +77,25 @@ class Scales:
 
 
 @dataclass(frozen=True)
+class Envelope:
+    """What each input reads in normal running, give or take."""
+
+    centre: Floats
+    """Inputs × terms that describe the load, as is `width`."""
+    width: Floats
+    lone_shares: Floats
+    """For each class, the share of its runs that left the envelope in one quantity alone."""
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """Classes × inputs: the true values that training showed in each event, in shares of span."""
+
+    lowest: Floats
+    highest: Floats
+
+
+@dataclass(frozen=True)
 class Projection:
     """The principal components of the classifier's features, partly whitened.
 
@@ -108,6 +127,8 @@ class Model:
     monitor: Network
     classifier: Network
     decay: Decay | None = None
+    envelope: Envelope | None = None
+    ranges: Ranges | None = None
     seen: frozenset[int] = frozenset()
     """Fingerprints of the training runs, so that a score on one of them can say so."""
 
@@ -180,4 +201,6 @@ _PARTS: dict[str, type] = {
     "monitor": Network,
     "classifier": Network,
     "decay": Decay,
+    "envelope": Envelope,
+    "ranges": Ranges,
 }

@@ -9,12 +9,13 @@ import numpy as np
 from npp_console.diagnosis.classifier import ClassifierStage, ClassifierState
 from npp_console.diagnosis.filters import smooth
 from npp_console.diagnosis.flagging import FlagStage, FlagState
-from npp_console.diagnosis.health import HealthStage, HealthState, quantities_of
+from npp_console.diagnosis.health import HealthStage, HealthState, shares_of_quantity
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.pooling import none_waiting, pool
 from npp_console.diagnosis.results import Results
 from npp_console.diagnosis.running import restarted, streaks, within_span
 from npp_console.diagnosis.signs import Signs
+from npp_console.diagnosis.unrest import UnrestStage, UnrestState, at_rest
 from npp_console.diagnosis.verdict import LONGEST_BLIND_BEATS, VerdictStage, VerdictState
 from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.spans import Spans
@@ -32,6 +33,7 @@ _RUNS_FIRST = (2, 0, 1)
 class BeatState(NamedTuple):
     health: HealthState
     classifier: ClassifierState
+    unrest: UnrestState
     verdict: VerdictState
     flags: FlagState
     blind: Ints
@@ -57,8 +59,8 @@ class Pipeline:
         self._spans = Spans(design.sensors)
         self._health = HealthStage(design, model.scales, model.estimator, model.monitor)
         self._classifier = ClassifierStage(model)
-        quantities, channels = quantities_of(design.sensors)
-        self._shares_of_quantity = 1 / channels[quantities]
+        self._unrest = model.envelope and UnrestStage(design, model.scales, model.envelope)
+        self._shares_of_quantity = shares_of_quantity(design.sensors)
         self._verdict = VerdictStage(design)
         self._flags = FlagStage(design)
         self._weights = design.filter.weights(design.step)
@@ -74,6 +76,7 @@ class Pipeline:
         beats = BeatState(
             self._health.start(runs),
             self._classifier.start(runs),
+            at_rest(*shape),
             self._verdict.start(runs),
             self._flags.start(runs),
             np.zeros(runs, dtype=int),
@@ -165,6 +168,7 @@ class Pipeline:
             state = state._replace(
                 health=restarted(state.health, start.health, fresh[first]),
                 classifier=restarted(state.classifier, start.classifier, fresh[first]),
+                unrest=restarted(state.unrest, start.unrest, fresh[first]),
             )
             part, state = self._run_stages(shares[first:last], blind[first:last], state, overrules)
             parts.append(part)
@@ -179,15 +183,20 @@ class Pipeline:
             trust = np.where((overrules.T < 0) & ~health.missing, 1, trust)
         found, classifier_state = self._classifier.advance(health, trust, state.classifier)
 
+        probability, lone, unrest_state = found.classes, None, state.unrest
+        if self._unrest:
+            (restless, lone), unrest_state = self._unrest.advance(health, unrest_state)
+            probability = probability.copy()
+            probability[:, -1] += probability[:, 0] * restless
+            probability[:, 0] *= ~restless
         unseen = (shares < self._lowest_seen) | (shares > self._highest_seen)
         foreign = np.add.reduce(unseen, axis=1) >= self._fewest_foreign
-        probability = found.classes
         if np.count_nonzero(foreign):
             # Whatever the network says of readings that it has never seen is a guess.
             probability = probability * ~foreign[:, None]
             probability[:, -1] += foreign
 
-        signs = Signs(health, self._shares_of_quantity, overrules)
+        signs = Signs(self.model, self._shares_of_quantity, health, lone, overrules)
         verdicts, verdict_state = self._verdict.advance(
             probability, found.places, health.consistency, signs, blind, state.verdict
         )
@@ -208,5 +217,5 @@ class Pipeline:
             filtered=health.reading.transpose(_RUNS_FIRST),
             features=found.features.transpose(_RUNS_FIRST),
         )
-        following = (health_state, classifier_state, verdict_state, flag_state)
+        following = (health_state, classifier_state, unrest_state, verdict_state, flag_state)
         return results, BeatState(*following, state.blind)

@@ -57,6 +57,8 @@ MOST_DOUBT = 100.0
 """After this much, looking like a known event proves nothing."""
 DOUBT_OF_DISCORD = 0.3
 """Readings that contradict the model hold up any event, and add this much doubt a second."""
+LINGERING_SECONDS = 120.0
+"""Abnormal for this long, a plant that looks normal again must also be back where it was."""
 PATIENCE_SECONDS = 420.0
 """Abnormal for this long without a match is unknown."""
 
@@ -105,6 +107,10 @@ class Verdicts(NamedTuple):
 def cautious_total(unknown: Any, caution: float) -> Any:
     """What all probabilities sum to once that of unknown, a number or an array, counts more."""
     return 1 + (caution - 1) * unknown
+
+
+def _is_elsewhere(case: Case, signs: Signs, beat: Beat) -> bool:
+    return bool(case.left_from) and signs.has_left(case.left_from, beat)
 
 
 class VerdictStage:
@@ -169,7 +175,7 @@ class VerdictStage:
         if case.leader in self._mimicked and self._is_mimicked(case.leader, mimics):
             case.certain = case.likely = 0
         is_candidate = case.leader in self._places and case.verdict not in self._places
-        if is_candidate and not blind and signs.discord[beat]:
+        if is_candidate and not blind and self._is_contradicted(case, signs, beat):
             case.certain = case.likely = 0
             self._add_doubt(case, DOUBT_OF_DISCORD)
         is_confirmed = case.verdict in self._places
@@ -249,6 +255,10 @@ class VerdictStage:
         pairs = zip(mimics, self._mimicked, strict=True)
         return any(imitated == event and sound < _SUSPECT_BELOW for sound, imitated in pairs)
 
+    def _is_contradicted(self, case: Case, signs: Signs, beat: Beat) -> bool:
+        """An event's first beats are outside its range, so that counts only once it is proved."""
+        return signs.discord[beat] or (self._is_proved(case) and signs.rule_out(case.leader, beat))
+
     def _is_proved(self, case: Case) -> bool:
         """Of the leading event."""
         if case.doubt >= MOST_DOUBT:
@@ -261,12 +271,12 @@ class VerdictStage:
     def _has_recovered(self, case: Case, signs: Signs, beat: Beat) -> bool:
         if not self._held(case.recovered, RECOVER):
             return False
-        is_elsewhere = bool(case.left_from) and signs.has_left(case.left_from, beat)
-        return not is_elsewhere or self._held(case.recovered, RECOVER_ELSEWHERE)
+        return not _is_elsewhere(case, signs, beat) or self._held(case.recovered, RECOVER_ELSEWHERE)
 
     def _decide(self, case: Case, signs: Signs, beat: Beat, blind: bool) -> int:
         """The next verdict, while no event is confirmed."""
-        if case.leader in self._places and self._is_proved(case):
+        is_proved = case.leader in self._places and self._is_proved(case)
+        if is_proved and not signs.lack_witness(case.leader, beat):
             return case.leader
         if case.verdict == self._unknown:
             return _NORMAL if self._has_recovered(case, signs, beat) else self._unknown
@@ -275,6 +285,9 @@ class VerdictStage:
         if case.verdict == _NORMAL:
             abnormal = self._held(case.abnormal, LEAVE_NORMAL)
             return self._diagnosing if abnormal or blind else _NORMAL
+        is_fading = case.leader == _NORMAL and case.age * self._beat >= LINGERING_SECONDS
+        if is_fading and not blind and _is_elsewhere(case, signs, beat):
+            return self._unknown
         starts_normal = case.age < 0 and case.leader == _NORMAL and not blind
         if starts_normal or self._held(case.normal, RETURN_TO_NORMAL):
             return _NORMAL

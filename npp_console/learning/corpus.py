@@ -1,6 +1,6 @@
 """The training runs, pooled into beats and in shares of span, and the scales that they show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +39,12 @@ class Recording:
     """The first beat that the event can have touched."""
     parts: tuple[str, ...]
     fingerprint: int
+
+    def moves_after(self, beats: Sequence[int]) -> Floats:
+        """Beats × sensors: how far each true value is from where the event found it."""
+        later = self.truth.take(np.add(self.onset, beats), axis=0, mode="clip")
+        moves: Floats = np.nan_to_num(later - self.truth[max(self.onset - 1, 0)])
+        return moves
 
 
 def pooled(examples: Iterable[Example], spans: Spans, step: float, stride: int) -> list[Recording]:

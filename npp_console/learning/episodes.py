@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from npp_console.diagnosis.model import Design
+from npp_console.learning.decoys import Decoy
 from npp_console.learning.stories import Story
 from npp_console.plant.arrays import Floats, Ints
 from npp_console.plant.spans import Spans
@@ -25,6 +26,7 @@ _FAULT_KIND_CHANCES: dict[FaultKind, float] = {
     "failed_low": 0.03,
 }
 _TWIN_CHANCE = 0.3
+_DECOY_SECONDS = (30.0, 700.0)
 _FAILED_BEYOND = 0.05
 """A sensor counts as failed once its error has passed this share of span."""
 _LARGE_BEYOND, _URGENT_SECONDS, _URGENCY = 0.08, 80.0, 3.0
@@ -67,12 +69,14 @@ class Instruments:
         self._design, self._rng = design, rng
         self._spans = Spans(design.sensors)
 
-    def report(self, story: Story, noise: Noise) -> Episode:
+    def report(self, story: Story, noise: Noise, decoy: Decoy | None = None) -> Episode:
         rng, spans, design = self._rng, self._spans, self._design
         length = len(story.truth)
         time = np.arange(length) * design.beat
         values = spans.from_share((story.readings + story.stray).clip(0, 1))[None]
         faults = self._draw_faults(story.onset * design.beat, time[-1])
+        if decoy:
+            faults = self._with_decoy(faults, decoy, time[-1])
         # A log with fewer rows than the model has beats repeats each, noise and all.
         is_sparse = rng.random() < _SPARSE_LOG_CHANCE
         noise = noise if is_sparse else pooled_noise(noise, design.stride)
@@ -160,16 +164,25 @@ class Instruments:
                 at = rng.uniform(0, end) if rng.random() < 0.9 else 0
             if together and faults:
                 at = faults[0].at
-            if kind in ("step", "oscillation"):
-                size = rng.uniform(7, 42 if kind == "step" else 32) * rng.choice([-1, 1])
-            else:
-                size = (2 if kind.startswith("slow") else 10) * np.exp(rng.normal(0, 0.3))
-            until = at + rng.uniform(60, 500) if rng.random() < 0.1 else None
-            tag, period = sensors[column].tag, rng.uniform(45, 200)
-            faults.append(
-                SensorFault(tag=tag, kind=kind, at=at, until=until, size=size, period=period)
-            )
+            faults.append(self._draw_fault(column, kind, at))
         return faults
+
+    def _draw_fault(self, column: int, kind: FaultKind, at: float, sign: int = 0) -> SensorFault:
+        rng = self._rng
+        if kind in ("step", "oscillation"):
+            size = rng.uniform(7, 42 if kind == "step" else 32) * (sign or rng.choice([-1, 1]))
+        else:
+            size = (2 if kind.startswith("slow") else 10) * np.exp(rng.normal(0, 0.3))
+        until = at + rng.uniform(60, 500) if rng.random() < 0.1 else None
+        tag, period = self._design.sensors[column].tag, rng.uniform(45, 200)
+        return SensorFault(tag=tag, kind=kind, at=at, until=until, size=size, period=period)
+
+    def _with_decoy(self, faults: list[SensorFault], decoy: Decoy, end: float) -> list[SensorFault]:
+        """It takes the place of one failure, and comes when an event might."""
+        column, kind, sign = decoy
+        at = min(self._rng.uniform(*_DECOY_SECONDS), end / 2)
+        others = [fault for fault in faults[1:] if self._column(fault) != column]
+        return [self._draw_fault(column, kind, at, sign), *others]
 
     def _draw_columns(self, count: int) -> Ints:
         """Now and then two channels of one quantity, which outvote the sound third."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from npp_console.diagnosis.model import Design
 from npp_console.learning.corpus import Recording, erratic_sensors
+from npp_console.learning.decoys import Decoys
 from npp_console.learning.episodes import UNSURE, Episode, Instruments
 from npp_console.learning.inventions import Inventor
 from npp_console.learning.settings import Settings
@@ -24,6 +25,8 @@ _PADDING = {
     "location": -1,
 }
 _DIFFICULTY_MEMORY = 0.7
+_DECOY_SHARE = 0.6
+"""Of the episodes on a healthy plant."""
 
 
 class Lanes:
@@ -42,6 +45,8 @@ class Lanes:
         self._instruments = Instruments(design, rng)
         self._rng, self._chunk, lanes = rng, settings.chunk, settings.lanes
         self._made_up = settings.made_up if self._teller.has_events else 0
+        self._decoys = Decoys(design, recordings, self.erratic)
+        self.shows_decoys = False
         self._episodes: dict[int, Episode] = {}
         self._sources: list[int | None] = [None] * lanes
         self._positions = np.zeros(lanes, dtype=int)
@@ -82,6 +87,10 @@ class Lanes:
         made_up = self._rng.random() < self._made_up
         noise = self._instruments.draw_noise()
         story = self._inventor.invent(noise) if made_up else self._teller.tell()
-        self._episodes[lane] = self._instruments.report(story, noise)
+        decoy = None
+        if self.shows_decoys and not made_up and story.credit[:, 0].all():
+            is_due = self._decoys.symptoms and self._rng.random() < _DECOY_SHARE
+            decoy = self._decoys.draw(self._rng) if is_due else None
+        self._episodes[lane] = self._instruments.report(story, noise, decoy)
         self._sources[lane] = story.source
         self._positions[lane] = self._losses[lane] = 0

@@ -30,6 +30,10 @@ class Settings(Schema):
     """The share of events in which a few sound sensors slowly leave the recorded course."""
     large_errors: float = Field(default=0, ge=0)
     """The weight of the estimator's large errors, beside its likelihood."""
+    polish: float = Field(default=0, ge=0)
+    """Further updates, as a share of the others, in which failures imitate small events."""
+    polishes_health: bool = True
+    """Otherwise those updates are for the classifier alone."""
     unknown_odds: float = Field(default=0.2, gt=0)
     """Scales the trained odds of unknown, since training shows it far more often than use will."""
     event_odds: dict[str, PositiveFloat] = Field(default_factory=dict)

@@ -44,6 +44,8 @@ _FEATURES_TO_A_SKIPPED_BEAT = 256
 _ESTIMATOR_EVENT_WEIGHT = 0.7
 """Knowing the event helps the estimator, so it is asked for that too."""
 _FALSE_BLAME_WEIGHT = 2.0
+_POLISH_RATES = (0.0008, 0.0015)
+"""For sensor health, and for the classifier."""
 
 
 class Trainer:
@@ -82,8 +84,8 @@ class Trainer:
         self._decay_rates = nn.ParameterList(
             [torch.ones(features, 1), torch.rand(remembered, features) / features]
         )
-        self._health_optimiser = Optimiser([estimator, monitor], settings.rate)
-        self._classifier_optimiser = Optimiser([self._classifier, self._decay_rates], settings.rate)
+        self._start_optimisers(settings.rate, settings.rate)
+        self._teaches_health = True
 
         self._health = HealthStage(design, scales, self._estimator, self._monitor)
         self._features = FeatureStage(design, scales)
@@ -108,11 +110,25 @@ class Trainer:
         batch, fresh = self._upcoming
         health = self._health_of(batch, fresh)
         upcoming = second_core.submit(self._teach_classifier, batch, fresh, health, progress)
+        if self._teaches_health:
+            self._teach_health(batch, health, progress)
+        self._upcoming = upcoming.result()
+
+    def begin_polish(self, with_health: bool) -> None:
+        """From here on the networks learn gently, and are shown decoys."""
+        self._start_optimisers(*_POLISH_RATES)
+        self._lanes.shows_decoys, self._teaches_health = True, with_health
+
+    def _start_optimisers(self, health_rate: float, classifier_rate: float) -> None:
+        self._health_optimiser = Optimiser(self._networks[:2], health_rate)
+        learners = [self._classifier, self._decay_rates]
+        self._classifier_optimiser = Optimiser(learners, classifier_rate)
+
+    def _teach_health(self, batch: Episode, health: Health, progress: float) -> None:
         given = map(from_numpy, (self._scales.normal, health.peer, health.has_peer))
         estimate, log_spread, hints = read_estimator(self._estimator.outputs, *given)
         loss = self._estimator_loss(batch, estimate, log_spread)
         self._health_optimiser.step(loss + self._monitor_loss(batch, health, hints), progress)
-        self._upcoming = upcoming.result()
 
     def _teach_classifier(
         self, batch: Episode, fresh: Bools, health: Health, progress: float

@@ -9,6 +9,7 @@ import numpy as np
 
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.model import Design, Model
+from npp_console.learning.bounds import fit_envelope, fit_ranges
 from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.examples import Example, events_of
 from npp_console.learning.repeatable import repeatable, tune_thread
@@ -45,11 +46,21 @@ def fit_model(
     with repeatable(settings.seed), ThreadPoolExecutor(1, initializer=tune_thread) as second_core:
         scales = fit_scales(recordings, spans, settings.stride)
         trainer = Trainer(design, scales, recordings, settings)
-        for update in range(settings.updates):
-            trainer.learn(update / settings.updates, second_core)
-            progress((update + 1) / settings.updates)
-    seen = frozenset(recording.fingerprint for recording in recordings)
-    model = replace(copy.deepcopy(trainer.model()), seen=seen)
+        updates, polishes = settings.updates, round(settings.polish * settings.updates)
+        for update in range(updates):
+            trainer.learn(update / updates, second_core)
+            progress((update + 1) / (updates + polishes))
+        trainer.begin_polish(settings.polishes_health)
+        for update in range(polishes):
+            trainer.learn(update / polishes, second_core)
+            progress((updates + update + 1) / (updates + polishes))
+        envelope = fit_envelope(recordings, design, scales)
+    model = replace(
+        copy.deepcopy(trainer.model()),
+        envelope=envelope,
+        ranges=fit_ranges(recordings, design),
+        seen=frozenset(recording.fingerprint for recording in recordings),
+    )
     odds = settings.event_odds | {UNKNOWN: settings.unknown_odds}
     model.classifier.output_bias[: len(design.classes), 0] += np.log(
         [odds.get(name, 1) for name in design.classes]

@@ -12,7 +12,7 @@ from npp_console.plant.spans import Spans
 from npp_console.runs.faults import FaultSource, SensorFault
 from npp_console.runs.noise import PLANT_LIKE, Noise, NoiseSource
 from npp_console.simulator.batch import simulate
-from npp_console.simulator.commands import FailedSensor
+from npp_console.simulator.commands import FailedSensor, Malfunction
 from npp_console.simulator.scenario import Scenario
 
 PRESSURE = {"pctran": "P", "pwr3": "RCS_P"}
@@ -140,3 +140,21 @@ def test_a_log_with_a_row_every_other_beat_gives_the_same_events(shipped):
     results = shipped.diagnose(disturbed(shipped, Noise(relative=0.01))[:, rows])
     assert shipped.finals(results) == shipped.events
     assert shipped.flagged(results) == set()
+
+
+@pytest.mark.parametrize(
+    ("failing", "event"),
+    [("OFFGAS_RAD", "sgtr"), ("TAILPIPE_T", "porv_leak"), ("MAKEUP_FLOW", "boron_dilution")],
+)
+def test_an_events_leading_symptom_alone_is_no_accident(failing, event):
+    model = Model.load(load_plant("pwr3").model_path)
+    commands = [FailedSensor(tag=failing, kind="step", size=size, at=100) for size in (20, 28, 35)]
+    base = Scenario(duration=500, noise=0.01)
+    runs = simulate(
+        [base.with_commands([c]) for c in (Malfunction(event=event, at=100), *commands)]
+    )
+    real, *imitations = (
+        Pipeline(model).run(np.stack([r.columns(model.tags) for r in runs])).diagnosis
+    )
+    assert model.verdicts[real[-1]] == event
+    assert not {model.verdicts[index] for index in np.unique(imitations)} & {*model.design.events}

@@ -3,10 +3,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from npp_console.diagnosis.model import Ranges
 from npp_console.diagnosis.signs import Signs
 
 TAGS = "abcdexyz"
 SHARES_OF_QUANTITY = np.array([1, 1, 1, 1, 1, 1 / 3, 1 / 3, 1 / 3])
+RANGES = Ranges(*np.array([[0, 0.2], [0.05, 1]])[..., None].repeat(len(TAGS), axis=2))
+MODEL = SimpleNamespace(ranges=RANGES, design=SimpleNamespace(steering=(TAGS.index("x"),)))
 
 
 def among(chosen):
@@ -14,7 +17,7 @@ def among(chosen):
 
 
 def signs(off="", lasting=True, failed="", doubted="", called_sound="", noise=0.001):
-    """The last three sensors are channels of one quantity."""
+    """The last three sensors are channels of one quantity, and the first of them steers."""
     health = SimpleNamespace(
         reading=0.2 * among(off),
         despiked=0.2 * among(off) * lasting,
@@ -25,7 +28,7 @@ def signs(off="", lasting=True, failed="", doubted="", called_sound="", noise=0.
         consistency=1.0 * ~among(failed) - 0.7 * among(doubted),
         missing=among(""),
     )
-    return Signs(health, SHARES_OF_QUANTITY, -1 * among(called_sound)[0].T)
+    return Signs(MODEL, SHARES_OF_QUANTITY, health, None, -1 * among(called_sound)[0].T)
 
 
 @pytest.mark.parametrize(
@@ -66,7 +69,31 @@ def test_few_failed_takes_a_plain_failure_and_no_crowd(options, expected):
         ("abxyz", {}, False),
         ("abcd", {"failed": "a"}, False),
         ("abcd", {"noise": 0.1}, False),
+        ("abcd", {"failed": "y"}, True),
+        ("abcd", {"failed": "x"}, False),
     ],
 )
 def test_a_plant_has_left_when_four_sound_quantities_are_away(off, options, expected):
     assert signs(off, **options).has_left((0.0,) * len(TAGS), (0, 0)) == expected
+
+
+@pytest.mark.parametrize(
+    ("off", "options", "expected"),
+    [
+        ("", {}, [False, True]),
+        ("a", {}, [True, True]),
+        (TAGS, {}, [True, False]),
+        ("a", {"doubted": "a"}, [False, True]),
+        ("a", {"lasting": False}, [False, True]),
+        ("a", {"noise": 0.05}, [False, False]),
+    ],
+)
+def test_one_sound_sensor_far_outside_an_events_range_rules_it_out(off, options, expected):
+    assert [signs(off, **options).rule_out(event, (0, 0)) for event in (0, 1)] == expected
+
+
+@pytest.mark.parametrize(("lone", "expected"), [(True, [True, False]), (False, [False, False])])
+def test_a_lone_symptom_will_do_only_for_an_event_that_often_has_no_other(lone, expected):
+    model = SimpleNamespace(envelope=SimpleNamespace(lone_shares=[0, 0.3]))
+    found = Signs(model, SHARES_OF_QUANTITY, None, np.array([[lone]]), None)
+    assert [found.lack_witness(event, (0, 0)) for event in (0, 1)] == expected

@@ -58,6 +58,8 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
         discord=discord,
         few_failed=few_failed,
         baseline=lambda _: (0.5,),
+        rule_out=lambda event, _: VERDICTS[event] == shown.get("ruled_out"),
+        lack_witness=lambda _, beat: beat[0] < shown.get("lone_until", 0),
         has_left=lambda *_: shown.get("elsewhere", False),
     )
     found, _ = stage.advance(classes, where, health, signs, lost, stage.start(1))
@@ -90,6 +92,16 @@ def test_no_event_is_confirmed_while_the_readings_contradict_it():
     assert verdicts(*phases, discord=np.repeat([True, False], [10, 55]))[0][-1] == "leak"
     assert verdicts(*phases, discord=np.repeat([False, True], [10, 55]))[0][-1] == "leak"
     assert verdicts((NORMAL, 60), discord=True)[0] == ["normal"]
+
+
+def test_an_event_that_a_reading_rules_out_ends_as_unknown():
+    assert verdicts((NORMAL, 5), (LEAK, 60), ruled_out="leak")[0][1:] == ["diagnosing", "unknown"]
+    assert verdicts((NORMAL, 5), (LEAK, 60), ruled_out="trip")[0][-1] == "leak"
+
+
+def test_an_event_waits_for_a_second_symptom_but_not_for_ever():
+    assert verdicts((NORMAL, 5), (LEAK, 20), lone_until=24)[0][1:] == ["diagnosing", "leak"]
+    assert verdicts((NORMAL, 5), (LEAK, 70), lone_until=60)[0][1:] == ["diagnosing", "unknown"]
 
 
 def test_an_event_that_normal_still_rivals_must_outlast_a_run_of_noise():
@@ -141,6 +153,13 @@ def test_a_plant_that_settles_elsewhere_stays_unknown_far_longer():
     assert verdicts(*strange, (NORMAL, 30))[0][-1] == "normal"
     assert verdicts(*strange, (NORMAL, 110), elsewhere=True)[0][-1] == "unknown"
     assert verdicts(*strange, (NORMAL, 130), elsewhere=True)[0][-1] == "normal"
+
+
+def test_a_long_upset_that_leaves_the_plant_elsewhere_is_not_forgotten():
+    brief, long = ([(NORMAL, 5), (TORN, beats), (NORMAL, 10)] for beats in (5, 15))
+    assert verdicts(*long, elsewhere=True)[0][-1] == "unknown"
+    assert verdicts(*long)[0][-1] == "normal"
+    assert verdicts(*brief, elsewhere=True)[0][-1] == "normal"
 
 
 def test_lasting_indecision_ends_as_unknown_for_good():

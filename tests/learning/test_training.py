@@ -36,7 +36,7 @@ def trained(**settings):
 
 @pytest.mark.parametrize("repair", ["estimate", "decay"])
 def test_a_short_training_tells_events_apart_and_survives_its_file(repair, tmp_path):
-    trained(updates=90, repair=repair, rate=0.03).save(tmp_path / "model.h5")
+    trained(updates=90, polish=0.1, repair=repair, rate=0.03).save(tmp_path / "model.h5")
     model = Model.load(tmp_path / "model.h5")
     results = Pipeline(model).run(np.stack([example(event, 25).readings for event in DIRECTIONS]))
     leading = results.probability[:, -1, :-1].argmax(axis=1)
@@ -106,6 +106,16 @@ def test_the_numpy_network_agrees_with_its_trainable_twin(fading):
     twins = network.twin()(*(tensor.numpy() for tensor in given))
     for expected, found in zip(network(*given), twins, strict=True):
         np.testing.assert_allclose(found, expected.detach(), atol=1e-5)
+
+
+def test_a_model_file_without_ranges_or_an_envelope_still_diagnoses(tmp_path):
+    model, readings = trained(), example("rise", 25).readings[None]
+    model.save(tmp_path / "model.h5")
+    with h5py.File(tmp_path / "model.h5", "a") as file:
+        assert "envelope" not in file
+        del file["ranges"]
+    older = Model.load(tmp_path / "model.h5")
+    np.testing.assert_array_equal(*(Pipeline(m).run(readings).diagnosis for m in (older, model)))
 
 
 def test_a_damaged_or_newer_model_file_is_named(tmp_path):

@@ -1,0 +1,143 @@
+"""Whether sound instruments have left the envelope of normal running.
+
+A failed sensor moves no other, unless it steers a controller. The networks can take an untaught
+leak's one or two large symptoms for failures, and overlook the plant's slight answer to it.
+Arrays are time × sensors × runs, in shares of span.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from npp_console.diagnosis.health import FAILED_BELOW, MOST_FAILED, Health, shares_of_quantity
+from npp_console.diagnosis.model import Design, Envelope, Scales
+from npp_console.diagnosis.running import HALF, ONE, fading_sum, streaks, within_span
+from npp_console.plant.arrays import Bools, Floats, Ints
+
+_LAG_BEATS = np.array([3, 4, 12, 36, 108, 324, 1000])
+"""The first only smooths the load. Its lead over each of the others is how it has lately moved."""
+_STIR_BEATS = np.array([20, 100, 500])
+_SLIGHT_MOVE = 0.05
+"""In standard deviations of normal loads. After more, tanks and rods never quite come back."""
+_RECENT_BEATS = _OPENING_BEATS = 6
+_MARGIN, _NOISE_MARGIN = 0.006, 1.5
+_HOLD_BEATS = 12
+LONE_MOVE = 0.03
+_WITNESS_MARGIN, _WITNESS_NOISE_MARGIN, _BEYOND_DOUBT = 0.002, 2, 0.9
+_ASTRAY_AT_OPENING = 1.5
+_SETTLING_SECONDS = 1800.0
+"""After a disturbance: such an opening, or the failure of a sensor that steers the plant."""
+_HAS_MOVED = -1
+"""Its place among the terms of the width."""
+
+
+class Unrest(NamedTuple):
+    """Time × runs."""
+
+    restless: Bools
+    """The plant cannot be running normally."""
+    lone: Bools
+    """One quantity has moved far, and no other bears it out."""
+
+
+class LoadState(NamedTuple):
+    lagged: Floats
+    stirred: Floats
+    largest_move: Floats
+
+
+class UnrestState(NamedTuple):
+    load: LoadState
+    recent: Floats
+    """The fading mean of each reading's distance from what is expected."""
+    opening: Floats
+    """The mean of that distance over the run's first beats."""
+    beats: Ints
+    undisturbed: Ints
+    """Beats on end, as is `restless`."""
+    restless: Ints
+
+
+def no_load_yet(runs: int) -> LoadState:
+    lagged = np.full((len(_LAG_BEATS), runs), np.nan, dtype=np.float32)
+    stirred = np.zeros((len(_STIR_BEATS), runs), dtype=np.float32)
+    return LoadState(lagged, stirred, stirred[:1])
+
+
+def describe_load(
+    scales: Scales, readings: Floats, state: LoadState
+) -> tuple[Floats, Floats, LoadState]:
+    """Return the terms of the envelope's centre and of its width, each time × terms × runs.
+
+    The load is the first factor of normal running.
+    """
+    now = scales.factor_weights[:1] @ (readings - scales.normal)
+    lagged = _fading_mean(now, _LAG_BEATS, np.where(np.isnan(state.lagged), now[0], state.lagged))
+    load = lagged[:, :1]
+    moves = load - lagged[:, 1:]
+    sizes, one = np.abs(moves), np.ones_like(load)
+    stirred = _fading_mean(sizes[:, 1:2], _STIR_BEATS, state.stirred)
+    centre = np.concatenate([one, load, load**2, load**3, moves, sizes, moves * load], axis=1)
+    largest = np.maximum(np.maximum.accumulate(sizes[:, 2:3]), state.largest_move)
+    has_moved = within_span(largest / _SLIGHT_MOVE - ONE)
+    width = np.concatenate([one, sizes, stirred, has_moved], axis=1)
+    return centre, width, LoadState(lagged[-1], stirred[-1], largest[-1])
+
+
+def _fading_mean(values: Floats, beats: Ints | int, last: Floats) -> Floats:
+    keep = np.exp(-1 / np.reshape(beats, (-1, 1)), dtype=np.float32)
+    return fading_sum(values * (ONE - keep), keep, last)
+
+
+def at_rest(sensors: int, runs: int) -> UnrestState:
+    distances = np.zeros((2, sensors, runs), dtype=np.float32)
+    return UnrestState(no_load_yet(runs), *distances, *np.zeros((3, runs), dtype=int))
+
+
+class UnrestStage:
+    def __init__(self, design: Design, scales: Scales, envelope: Envelope) -> None:
+        self._scales, self._envelope = scales, envelope
+        self._shares = shares_of_quantity(design.sensors)
+        self._steering = np.array(design.steering, dtype=int)
+        self._settling_beats = int(_SETTLING_SECONDS / design.beat)
+
+    def advance(self, health: Health, state: UnrestState) -> tuple[Unrest, UnrestState]:
+        envelope = self._envelope
+        repaired = health.estimate + health.trust * (health.reading - health.estimate)
+        centre_terms, width_terms, load = describe_load(self._scales, repaired, state.load)
+        away = (health.despiked - envelope.centre @ centre_terms) * ~health.missing
+        recent = _fading_mean(away, _RECENT_BEATS, state.recent)
+        beats = state.beats + np.arange(1, len(away) + 1)[:, None]
+        is_opening = (beats <= _OPENING_BEATS)[:, None]
+        opening = state.opening + np.add.accumulate(away * is_opening) / _OPENING_BEATS
+        margin = _MARGIN + _NOISE_MARGIN * health.noise
+
+        # A run may begin in the wake of a load change that it does not show.
+        astray = self._count(np.abs(opening) > envelope.width[:, :1] + margin)
+        is_undisturbed = (beats != _OPENING_BEATS) | (astray < _ASTRAY_AT_OPENING)
+        is_undisturbed &= (health.consistency[:, self._steering] > FAILED_BELOW).all(axis=1)
+        undisturbed = streaks(is_undisturbed, state.undisturbed)
+        is_settled = undisturbed >= np.minimum(beats, self._settling_beats)
+        width_terms[:, _HAS_MOVED] = np.maximum(width_terms[:, _HAS_MOVED], undisturbed < beats)
+
+        width = envelope.width @ width_terms
+        outside = np.abs(recent) > width + np.abs(opening) + margin
+        moved, sound = self._count(outside), self._count(outside & (health.consistency > HALF))
+        is_unexplained = ((sound >= 1) & (moved > MOST_FAILED)) | ((sound >= 2) & (moved > 2))
+        restless = streaks(is_unexplained & is_settled, state.restless)
+        following = (recent[-1], opening[-1], beats[-1], undisturbed[-1], restless[-1])
+        lone = is_settled & self._is_lone(np.abs(recent - opening), width, health)
+        return Unrest(restless >= _HOLD_BEATS, lone), UnrestState(load, *following)
+
+    def _is_lone(self, moves: Floats, width: Floats, health: Health) -> Bools:
+        """A slight move will do for a witness, but only from a sensor that is beyond doubt."""
+        stirred = moves > HALF * width + _WITNESS_NOISE_MARGIN * health.noise + _WITNESS_MARGIN
+        far = stirred & (moves > LONE_MOVE) & (health.consistency > FAILED_BELOW)
+        witnesses = self._count(stirred & (health.consistency > _BEYOND_DOUBT))
+        lone: Bools = far.any(axis=1) & (witnesses < 2)
+        return lone
+
+    def _count(self, chosen: Bools) -> Floats:
+        """In quantities, of which a redundant channel is a part."""
+        count: Floats = (self._shares @ chosen).round(3)
+        return count

@@ -1,0 +1,74 @@
+"""Where the training runs kept the readings: in normal running, and in each event."""
+
+import numpy as np
+from scipy.optimize import nnls
+
+from npp_console.diagnosis.health import shares_of_quantity
+from npp_console.diagnosis.model import Design, Envelope, Ranges, Scales
+from npp_console.diagnosis.unrest import LONE_MOVE, describe_load, no_load_yet
+from npp_console.learning.corpus import Recording
+from npp_console.plant.arrays import Floats
+from npp_console.plant.definition import NORMAL
+
+_FEWEST_NORMAL_RUNS = 300
+_FEWEST_RUNS_OF_AN_EVENT = 100
+"""Fewer runs leave much unseen that the plant can do, and it would all be called unknown."""
+_COVERED = 0.998
+_NARROWEST = 0.001
+_ROUNDS = 3
+_EVERY = 12
+"""Beats. Neighbours add little to the fit. Runs take turns, since many may be timed alike."""
+_LONE_SECONDS, _WITNESSED = 240.0, 0.01
+_ONSET_BEATS = 2
+"""An event has yet to show in these, and none is confirmed so soon."""
+
+
+def fit_envelope(recordings: list[Recording], design: Design, scales: Scales) -> Envelope | None:
+    """From normal runs in which no failed sensor can have misled a controller."""
+    calm = [r.truth for r in recordings if r.label.event == NORMAL and r.readings is r.truth]
+    calm = [run for run in calm if not np.isnan(run).any()]
+    if len(calm) < _FEWEST_NORMAL_RUNS:
+        return None
+    rows = []
+    for number, run in enumerate(calm):
+        *terms, _ = describe_load(scales, run[..., None], no_load_yet(1))
+        kept = slice(number % _EVERY, None, _EVERY)
+        rows.append([part[kept, :, 0].astype(float) for part in (*terms, run[..., None])])
+    centre_terms, width_terms, truth = map(np.concatenate, zip(*rows, strict=True))
+    fits = [_fit_sensor(centre_terms, width_terms, values) for values in truth.T]
+    centre, width = (np.array(part, dtype=np.float32) for part in zip(*fits, strict=True))
+    return Envelope(centre, width, _lone_shares(recordings, design))
+
+
+def _fit_sensor(centre_terms: Floats, width_terms: Floats, values: Floats) -> tuple[Floats, Floats]:
+    """Each round weighs rows by the last one's width, or load changes would blur a still plant."""
+    spread = np.ones((len(values), 1))
+    for _ in range(_ROUNDS):
+        centre = np.linalg.lstsq(centre_terms / spread, values / spread[:, 0], rcond=1e-6)[0]
+        errors = np.abs(values - centre_terms @ centre)
+        width = nnls(width_terms / spread, errors / spread[:, 0])[0]
+        width[0] += _NARROWEST
+        spread = width_terms @ width[:, None]
+    return centre, width * np.quantile(errors / spread[:, 0], _COVERED)
+
+
+def _lone_shares(recordings: list[Recording], design: Design) -> Floats:
+    shares, later = shares_of_quantity(design.sensors), round(_LONE_SECONDS / design.beat)
+    lone, runs = np.zeros((2, len(design.classes)), dtype=np.float32)
+    for run in recordings:
+        moves = np.abs(run.moves_after([later])[0])
+        row = design.classes.index(run.label.event)
+        lone[row] += moves.max() > LONE_MOVE and shares @ (moves > _WITNESSED) < 1.5
+        runs[row] += 1
+    return lone / np.maximum(runs, 1)
+
+
+def fit_ranges(recordings: list[Recording], design: Design) -> Ranges:
+    shape = (len(design.classes), len(design.sensors))
+    lowest, highest = np.zeros(shape, dtype=np.float32), np.ones(shape, dtype=np.float32)
+    for row, event in enumerate(design.events, start=1):
+        runs = [r.truth[r.onset + _ONSET_BEATS :] for r in recordings if r.label.event == event]
+        if sum(len(run) > 0 for run in runs) >= _FEWEST_RUNS_OF_AN_EVENT:
+            beats = np.concatenate(runs)
+            lowest[row], highest[row] = np.fmin.reduce(beats), np.fmax.reduce(beats)
+    return Ranges(lowest, highest)

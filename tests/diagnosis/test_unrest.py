@@ -1,0 +1,79 @@
+"""The envelope of normal running, behind a classifier that always gives the same answer."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from npp_console.diagnosis.model import Model
+from npp_console.diagnosis.pipeline import Pipeline
+from npp_console.plant.catalog import load_plant
+from npp_console.simulator.batch import simulate
+from npp_console.simulator.commands import FailedSensor, LoadChange, Malfunction
+from npp_console.simulator.scenario import Scenario
+
+HEALTHY = {
+    "steady": [],
+    "load change": [LoadChange(to=60, rate=5, at=100)],
+    "three failures": [
+        FailedSensor(tag="THOT_A", kind="step", size=20, at=100),
+        FailedSensor(tag="CTMT_T", kind="slow_drift_up", at=100),
+        FailedSensor(tag="FLOW_B", kind="oscillation", at=100),
+    ],
+    "misled controller": [FailedSensor(tag="PZR_L_1", kind="step", size=-15, at=100)],
+}
+LEAK = [Malfunction(event="porv_leak", size=5, at=100)]
+
+
+def always(answer):
+    model = Model.load(load_plant("pwr3").model_path)
+    bias = np.zeros_like(model.classifier.output_bias)
+    bias[model.classes.index(answer)] = 20
+    classifier = replace(model.classifier, output=0 * model.classifier.output, output_bias=bias)
+    return replace(model, classifier=classifier)
+
+
+@pytest.fixture(scope="module")
+def complacent():
+    return always("normal")
+
+
+@pytest.fixture(scope="module")
+def readings(complacent):
+    commands = HEALTHY | {"leak": LEAK}
+    base = Scenario(duration=900, noise="plant-like")
+    runs = simulate([base.with_commands(each) for each in commands.values()])
+    return {name: run.columns(complacent.tags) for name, run in zip(commands, runs, strict=True)}
+
+
+def verdicts(model, readings):
+    return [model.verdicts[index] for index in Pipeline(model).run(readings[None]).diagnosis[0]]
+
+
+def test_a_leak_that_the_classifier_overlooks_is_unknown_and_no_sensor_is_left_blamed(
+    complacent, readings
+):
+    results = Pipeline(complacent).run(readings["leak"][None])[0]
+    assert complacent.verdicts[results.diagnosis[-1]] == "unknown"
+    assert results.probability[-1, -1] == pytest.approx(1)
+    assert not results.flagged[-1].any()
+    assert verdicts(replace(complacent, envelope=None), readings["leak"])[-1] == "normal"
+
+
+@pytest.mark.parametrize("name", HEALTHY)
+def test_a_healthy_plant_stays_within_the_envelope(complacent, readings, name):
+    assert set(verdicts(complacent, readings[name])) == {"normal"}
+
+
+@pytest.mark.parametrize("first", [200, 400, 600])
+def test_a_run_may_begin_amid_a_load_change_or_in_its_wake(complacent, readings, first):
+    assert set(verdicts(complacent, readings["load change"][first:])) == {"normal"}
+
+
+def test_blocks_of_any_length_find_unrest_at_the_same_step(complacent, readings):
+    pipeline, found = Pipeline(complacent), []
+    state = pipeline.start()
+    for block in np.split(readings["leak"], [3, 17, 29, 31, 140, 203]):
+        results, state = pipeline.advance(block[None], state)
+        found += [complacent.verdicts[index] for index in results.diagnosis[0]]
+    assert found == verdicts(complacent, readings["leak"])

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from npp_console.diagnosis.filters import Filter
+from npp_console.diagnosis.model import Design
+from npp_console.diagnosis.unrest import describe_load, no_load_yet
+from npp_console.learning.bounds import fit_envelope, fit_ranges
+from npp_console.learning.corpus import fit_scales, pooled
+from npp_console.learning.decoys import Decoys
+from npp_console.learning.examples import Example
+from npp_console.plant.definition import Sensor
+from npp_console.plant.spans import Spans
+from npp_console.runs.run import Label
+
+SENSORS = tuple(Sensor(tag=tag, name=tag, low=0, high=100) for tag in "abcdef")
+DESIGN = Design(sensors=SENSORS, step=10, filter=Filter(seconds=20), events={"leak": ()})
+
+
+def recordings(event, runs):
+    examples = [Example(run.astype(np.float32), Label(event, start=100)) for run in runs]
+    return pooled(examples, Spans(SENSORS), step=10, stride=1)
+
+
+def leak(moves):
+    return 50 + np.outer(np.arange(60) > 10, moves)
+
+
+def load_change(before, after):
+    load = np.interp(np.arange(60), [20, 40], [before, after])
+    return 50 + np.outer(load, [1, 1, -1, 0.5, 0, 0])
+
+
+def test_the_envelope_holds_a_new_load_change_is_narrow_at_rest_and_takes_many_runs():
+    loads = np.random.default_rng(0).uniform(-30, 30, (300, 2))
+    calm = recordings("normal", [load_change(*pair) for pair in loads])
+    scales = fit_scales(calm, Spans(SENSORS), 1)
+    assert fit_envelope(calm[:-1], DESIGN, scales) is None
+    leaks = recordings("leak", [leak([0, 0, 0, 0, 9, witness]) for witness in (0, 2, 2, 2)])
+    envelope = fit_envelope(calm + leaks, DESIGN, scales)
+    assert envelope.lone_shares[DESIGN.classes.index("leak")] == 0.25
+    new = np.float32(load_change(20, -10) / 100)[..., None]
+    centre_terms, width_terms, _ = describe_load(scales, new, no_load_yet(1))
+    width = envelope.width @ width_terms
+    assert (np.abs(envelope.centre @ centre_terms - new) <= width + 1e-4).all()
+    assert width[:20].max() < 0.01
+    assert width[:, 4:].max() < 0.001
+
+
+def test_an_event_is_held_to_its_range_only_by_the_word_of_many_runs():
+    runs = recordings("leak", [leak([size, 0, 0, 0, 0, 0]) for size in np.linspace(10, 30, 100)])
+    few, many = fit_ranges(runs[:-1], DESIGN), fit_ranges(runs, DESIGN)
+    assert (few.lowest == 0).all()
+    assert (few.highest == 1).all()
+    assert many.lowest[1, :2] == pytest.approx([0.6, 0.5])
+    assert many.highest[1, :2] == pytest.approx([0.8, 0.5])
+
+
+def test_decoys_imitate_the_leading_symptoms_of_small_events_alone():
+    small, violent, cycling = [20, -5, 2, 0, 0, 0], [0, 30, 30, 30, 0, 30], [0, 0, 0, 0, 9, 0]
+    runs = recordings("leak", map(leak, (small, violent, cycling)))
+    decoys, rng = Decoys(DESIGN, runs, erratic=np.arange(6) == 4), np.random.default_rng(0)
+    runs_down = {"slow_drift_down", "rapid_drift_down"}
+    drawn = {decoys.draw(rng) for _ in range(200)}
+    assert {(column, sign) for column, _, sign in drawn} == {(0, 1), (1, -1)}
+    assert {column for column, kind, _ in drawn if kind in runs_down} == {1}
