@@ -178,14 +178,15 @@ class Pipeline:
         self, shares: Floats, blind: Bools, state: BeatState, overrules: Ints | None
     ) -> tuple[Results, BeatState]:
         health, health_state = self._health.advance(shares, state.health)
-        trust = health.trust
+        trust, vouched = health.trust, None
         if overrules is not None:
-            trust = np.where((overrules.T < 0) & ~health.missing, 1, trust)
+            vouched = overrules.T < 0
+            trust = np.where(vouched & ~health.missing, 1, trust)
         found, classifier_state = self._classifier.advance(health, trust, state.classifier)
 
         probability, lone, unrest_state = found.classes, None, state.unrest
         if self._unrest:
-            (restless, lone), unrest_state = self._unrest.advance(health, unrest_state)
+            (restless, lone), unrest_state = self._unrest.advance(health, vouched, unrest_state)
             probability = probability.copy()
             probability[:, -1] += probability[:, 0] * restless
             probability[:, 0] *= ~restless
@@ -196,7 +197,7 @@ class Pipeline:
             probability = probability * ~foreign[:, None]
             probability[:, -1] += foreign
 
-        signs = Signs(self.model, self._shares_of_quantity, health, lone, overrules)
+        signs = Signs(self.model, self._shares_of_quantity, health, lone, vouched)
         verdicts, verdict_state = self._verdict.advance(
             probability, found.places, health.consistency, signs, blind, state.verdict
         )

@@ -17,7 +17,7 @@ from npp_console.diagnosis.health import (
 )
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.running import HALF, constant
-from npp_console.plant.arrays import Bools, Floats, Ints
+from npp_console.plant.arrays import Bools, Floats
 
 _SURPRISING = constant(np.log1p(4))
 """Four expected errors, compressed as surprise is."""
@@ -39,10 +39,10 @@ class Signs:
         shares_of_quantity: Floats,
         health: Health,
         lone: Bools | None,
-        overrules: Ints | None,
+        vouched: Bools | None,
     ) -> None:
         self._model, self._shares = model, shares_of_quantity
-        self._health, self._lone, self._overrules = health, lone, overrules
+        self._health, self._lone, self._vouched = health, lone, vouched
 
     @cached_property
     def discord(self) -> Bools:
@@ -101,6 +101,6 @@ class Signs:
     def _failed(self) -> Bools:
         failed: Bools = (self._health.consistency < FAILED_BELOW) & ~self._health.missing
         failed &= failed.sum(axis=1, keepdims=True) <= MOST_SUSPECTS
-        if self._overrules is not None:
-            failed &= self._overrules.T >= 0
+        if self._vouched is not None:
+            failed &= ~self._vouched
         return failed

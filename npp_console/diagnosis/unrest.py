@@ -1,7 +1,7 @@
-"""Whether sound instruments have left the envelope of normal running.
+"""How many instruments have left the envelope of normal running.
 
-A failed sensor moves no other, unless it steers a controller. The networks can take an untaught
-leak's one or two large symptoms for failures, and overlook the plant's slight answer to it.
+The plant answers a leak, if only slightly, but not a failed sensor that steers nothing. The
+networks can overlook that, and take either for the other.
 Arrays are time × sensors × runs, in shares of span.
 """
 
@@ -101,7 +101,10 @@ class UnrestStage:
         self._steering = np.array(design.steering, dtype=int)
         self._settling_beats = int(_SETTLING_SECONDS / design.beat)
 
-    def advance(self, health: Health, state: UnrestState) -> tuple[Unrest, UnrestState]:
+    def advance(
+        self, health: Health, vouched: Bools | None, state: UnrestState
+    ) -> tuple[Unrest, UnrestState]:
+        """`vouched`, sensors × runs, marks those that the user calls sound."""
         envelope = self._envelope
         repaired = health.estimate + health.trust * (health.reading - health.estimate)
         centre_terms, width_terms, load = describe_load(self._scales, repaired, state.load)
@@ -126,15 +129,19 @@ class UnrestStage:
         is_unexplained = ((sound >= 1) & (moved > MOST_FAILED)) | ((sound >= 2) & (moved > 2))
         restless = streaks(is_unexplained & is_settled, state.restless)
         following = (recent[-1], opening[-1], beats[-1], undisturbed[-1], restless[-1])
-        lone = is_settled & self._is_lone(np.abs(recent - opening), width, health)
+        lone = is_settled & self._is_lone(np.abs(recent - opening), width, health, vouched)
         return Unrest(restless >= _HOLD_BEATS, lone), UnrestState(load, *following)
 
-    def _is_lone(self, moves: Floats, width: Floats, health: Health) -> Bools:
+    def _is_lone(
+        self, moves: Floats, width: Floats, health: Health, vouched: Bools | None
+    ) -> Bools:
         """A slight move will do for a witness, but only from a sensor that is beyond doubt."""
         stirred = moves > HALF * width + _WITNESS_NOISE_MARGIN * health.noise + _WITNESS_MARGIN
         far = stirred & (moves > LONE_MOVE) & (health.consistency > FAILED_BELOW)
         witnesses = self._count(stirred & (health.consistency > _BEYOND_DOUBT))
         lone: Bools = far.any(axis=1) & (witnesses < 2)
+        if vouched is not None:
+            lone &= ~(far & vouched).any(axis=1)
         return lone
 
     def _count(self, chosen: Bools) -> Floats:

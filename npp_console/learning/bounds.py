@@ -19,6 +19,8 @@ _ROUNDS = 3
 _EVERY = 12
 """Beats. Neighbours add little to the fit. Runs take turns, since many may be timed alike."""
 _LONE_SECONDS, _WITNESSED = 240.0, 0.01
+_BENDS_OF_NOISE = 3
+"""Noise in a recording is no witness. It shows in the median second difference."""
 _ONSET_BEATS = 2
 """An event has yet to show in these, and none is confirmed so soon."""
 
@@ -57,8 +59,12 @@ def _lone_shares(recordings: list[Recording], design: Design) -> Floats:
     lone, runs = np.zeros((2, len(design.classes)), dtype=np.float32)
     for run in recordings:
         moves = np.abs(run.moves_after([later])[0])
+        bends = np.nan_to_num(
+            np.abs(np.diff(run.truth, n=2, axis=0, prepend=np.nan, append=np.nan))
+        )
+        is_witness = moves > _WITNESSED + _BENDS_OF_NOISE * np.median(bends, axis=0)
         row = design.classes.index(run.label.event)
-        lone[row] += moves.max() > LONE_MOVE and shares @ (moves > _WITNESSED) < 1.5
+        lone[row] += moves.max() > LONE_MOVE and shares @ is_witness < 1.5
         runs[row] += 1
     return lone / np.maximum(runs, 1)
 

@@ -28,7 +28,7 @@ def signs(off="", lasting=True, failed="", doubted="", called_sound="", noise=0.
         consistency=1.0 * ~among(failed) - 0.7 * among(doubted),
         missing=among(""),
     )
-    return Signs(MODEL, SHARES_OF_QUANTITY, health, None, -1 * among(called_sound)[0].T)
+    return Signs(MODEL, SHARES_OF_QUANTITY, health, None, among(called_sound)[0])
 
 
 @pytest.mark.parametrize(

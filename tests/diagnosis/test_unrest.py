@@ -1,4 +1,4 @@
-"""The envelope of normal running, behind a classifier that always gives the same answer."""
+"""The envelope of normal running, mostly behind a classifier that calls everything normal."""
 
 from dataclasses import replace
 
@@ -22,20 +22,17 @@ HEALTHY = {
     ],
     "misled controller": [FailedSensor(tag="PZR_L_1", kind="step", size=-15, at=100)],
 }
+DILUTION = Malfunction(event="boron_dilution", size=15, at=100)
 LEAK = [Malfunction(event="porv_leak", size=5, at=100)]
-
-
-def always(answer):
-    model = Model.load(load_plant("pwr3").model_path)
-    bias = np.zeros_like(model.classifier.output_bias)
-    bias[model.classes.index(answer)] = 20
-    classifier = replace(model.classifier, output=0 * model.classifier.output, output_bias=bias)
-    return replace(model, classifier=classifier)
 
 
 @pytest.fixture(scope="module")
 def complacent():
-    return always("normal")
+    model = Model.load(load_plant("pwr3").model_path)
+    bias = np.zeros_like(model.classifier.output_bias)
+    bias[0] = 20
+    classifier = replace(model.classifier, output=0 * model.classifier.output, output_bias=bias)
+    return replace(model, classifier=classifier)
 
 
 @pytest.fixture(scope="module")
@@ -77,3 +74,18 @@ def test_blocks_of_any_length_find_unrest_at_the_same_step(complacent, readings)
         results, state = pipeline.advance(block[None], state)
         found += [complacent.verdicts[index] for index in results.diagnosis[0]]
     assert found == verdicts(complacent, readings["leak"])
+
+
+def test_a_lone_symptom_confirms_its_event_once_the_user_vouches_for_it():
+    model = Model.load(load_plant("pwr3").model_path)
+    column, pipeline = model.tags.index("MAKEUP_FLOW"), Pipeline(model)
+    (diluting,) = simulate([Scenario(duration=300).with_commands([DILUTION])])
+    lone = diluting.columns(model.tags)
+    others = np.arange(len(model.tags)) != column
+    lone[:, others] = lone[0, others]
+    doubted, vouched = (
+        pipeline.advance(lone[None], pipeline.start(), overrule * ~others[None])[0].diagnosis[0, -1]
+        for overrule in (0, -1)
+    )
+    assert model.verdicts[doubted] != "boron_dilution"
+    assert model.verdicts[vouched] == "boron_dilution"

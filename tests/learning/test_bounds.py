@@ -35,7 +35,8 @@ def test_the_envelope_holds_a_new_load_change_is_narrow_at_rest_and_takes_many_r
     calm = recordings("normal", [load_change(*pair) for pair in loads])
     scales = fit_scales(calm, Spans(SENSORS), 1)
     assert fit_envelope(calm[:-1], DESIGN, scales) is None
-    leaks = recordings("leak", [leak([0, 0, 0, 0, 9, witness]) for witness in (0, 2, 2, 2)])
+    leaks = [leak([0, 0, 0, 0, 20, witness]) for witness in (0, 12, 12, 12)]
+    leaks = recordings("leak", np.random.default_rng(0).normal(leaks, 1))
     envelope = fit_envelope(calm + leaks, DESIGN, scales)
     assert envelope.lone_shares[DESIGN.classes.index("leak")] == 0.25
     new = np.float32(load_change(20, -10) / 100)[..., None]
