@@ -88,6 +88,12 @@ def count_suspects(health: Health) -> Ints:
     return count
 
 
+def has_failed(health: Health) -> Bools:
+    """Plainly so, and while giving a reading."""
+    failed: Bools = (health.consistency < FAILED_BELOW) & ~health.missing
+    return failed
+
+
 def read_estimator(outputs: Any, normal: Any, peer: Any, has_peer: Any) -> tuple[Any, Any, Any]:
     """Return estimates, the logs of their spreads, and hints, in numpy or torch alike."""
     count = peer.shape[1]

@@ -84,7 +84,7 @@ class Envelope:
     """Inputs × terms that describe the load, as is `width`."""
     width: Floats
     lone_shares: Floats
-    """For each class, the share of its runs that left the envelope in one quantity alone."""
+    """For each class, the share of its runs in which only one quantity had moved after minutes."""
 
 
 @dataclass(frozen=True)

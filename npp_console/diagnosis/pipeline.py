@@ -186,7 +186,9 @@ class Pipeline:
 
         probability, lone, unrest_state = found.classes, None, state.unrest
         if self._unrest:
-            (restless, lone), unrest_state = self._unrest.advance(health, vouched, unrest_state)
+            (restless, lone), unrest_state = self._unrest.advance(
+                health, blind, vouched, unrest_state
+            )
             probability = probability.copy()
             probability[:, -1] += probability[:, 0] * restless
             probability[:, 0] *= ~restless

@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from npp_console.diagnosis.health import (
-    FAILED_BELOW,
     MISFIT_RANKS,
     MOST_FAILED,
     MOST_SUSPECTS,
     Health,
     count_suspects,
+    has_failed,
 )
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.running import HALF, constant
@@ -99,7 +99,7 @@ class Signs:
 
     @cached_property
     def _failed(self) -> Bools:
-        failed: Bools = (self._health.consistency < FAILED_BELOW) & ~self._health.missing
+        failed = has_failed(self._health)
         failed &= failed.sum(axis=1, keepdims=True) <= MOST_SUSPECTS
         if self._vouched is not None:
             failed &= ~self._vouched

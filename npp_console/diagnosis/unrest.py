@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npp_console.diagnosis.health import FAILED_BELOW, MOST_FAILED, Health, shares_of_quantity
+from npp_console.diagnosis.health import MOST_FAILED, Health, has_failed, shares_of_quantity
 from npp_console.diagnosis.model import Design, Envelope, Scales
 from npp_console.diagnosis.running import HALF, ONE, fading_sum, streaks, within_span
 from npp_console.plant.arrays import Bools, Floats, Ints
@@ -22,11 +22,11 @@ _SLIGHT_MOVE = 0.05
 _RECENT_BEATS = _OPENING_BEATS = 6
 _MARGIN, _NOISE_MARGIN = 0.006, 1.5
 _HOLD_BEATS = 12
-LONE_MOVE = 0.03
+LONE_MOVE, _WITNESS_BEATS = 0.03, 3
 _WITNESS_MARGIN, _WITNESS_NOISE_MARGIN, _BEYOND_DOUBT = 0.002, 2, 0.9
 _ASTRAY_AT_OPENING = 1.5
 _SETTLING_SECONDS = 1800.0
-"""After a disturbance: such an opening, or the failure of a sensor that steers the plant."""
+"""After a disturbance: such an opening, a gap, or the failure of a sensor that steers the plant."""
 _HAS_MOVED = -1
 """Its place among the terms of the width."""
 
@@ -54,8 +54,9 @@ class UnrestState(NamedTuple):
     """The mean of that distance over the run's first beats."""
     beats: Ints
     undisturbed: Ints
-    """Beats on end, as is `restless`."""
+    """Beats on end, as are the next two."""
     restless: Ints
+    witnessed: Ints
 
 
 def no_load_yet(runs: int) -> LoadState:
@@ -91,7 +92,7 @@ def _fading_mean(values: Floats, beats: Ints | int, last: Floats) -> Floats:
 
 def at_rest(sensors: int, runs: int) -> UnrestState:
     distances = np.zeros((2, sensors, runs), dtype=np.float32)
-    return UnrestState(no_load_yet(runs), *distances, *np.zeros((3, runs), dtype=int))
+    return UnrestState(no_load_yet(runs), *distances, *np.zeros((4, runs), dtype=int))
 
 
 class UnrestStage:
@@ -102,7 +103,7 @@ class UnrestStage:
         self._settling_beats = int(_SETTLING_SECONDS / design.beat)
 
     def advance(
-        self, health: Health, vouched: Bools | None, state: UnrestState
+        self, health: Health, blind: Bools, vouched: Bools | None, state: UnrestState
     ) -> tuple[Unrest, UnrestState]:
         """`vouched`, sensors × runs, marks those that the user calls sound."""
         envelope = self._envelope
@@ -116,9 +117,10 @@ class UnrestStage:
         margin = _MARGIN + _NOISE_MARGIN * health.noise
 
         # A run may begin in the wake of a load change that it does not show.
-        astray = self._count(np.abs(opening) > envelope.width[:, :1] + margin)
+        lasting = np.minimum(np.abs(opening), np.abs(away))
+        astray = self._count(lasting > envelope.width[:, :1] + margin)
         is_undisturbed = (beats != _OPENING_BEATS) | (astray < _ASTRAY_AT_OPENING)
-        is_undisturbed &= (health.consistency[:, self._steering] > FAILED_BELOW).all(axis=1)
+        is_undisturbed &= ~blind & ~has_failed(health)[:, self._steering].any(axis=1)
         undisturbed = streaks(is_undisturbed, state.undisturbed)
         is_settled = undisturbed >= np.minimum(beats, self._settling_beats)
         width_terms[:, _HAS_MOVED] = np.maximum(width_terms[:, _HAS_MOVED], undisturbed < beats)
@@ -128,16 +130,19 @@ class UnrestStage:
         moved, sound = self._count(outside), self._count(outside & (health.consistency > HALF))
         is_unexplained = ((sound >= 1) & (moved > MOST_FAILED)) | ((sound >= 2) & (moved > 2))
         restless = streaks(is_unexplained & is_settled, state.restless)
-        following = (recent[-1], opening[-1], beats[-1], undisturbed[-1], restless[-1])
-        lone = is_settled & self._is_lone(np.abs(recent - opening), width, health, vouched)
-        return Unrest(restless >= _HOLD_BEATS, lone), UnrestState(load, *following)
+        is_lone = is_settled & self._is_lone(np.abs(recent - opening), width, health, vouched)
+        witnessed = streaks(~is_lone, state.witnessed)
+        found = Unrest(restless >= _HOLD_BEATS, witnessed < np.minimum(beats, _WITNESS_BEATS))
+        following = (recent, opening, beats, undisturbed, restless, witnessed)
+        return found, UnrestState(load, *(part[-1] for part in following))
 
     def _is_lone(
         self, moves: Floats, width: Floats, health: Health, vouched: Bools | None
     ) -> Bools:
         """A slight move will do for a witness, but only from a sensor that is beyond doubt."""
         stirred = moves > HALF * width + _WITNESS_NOISE_MARGIN * health.noise + _WITNESS_MARGIN
-        far = stirred & (moves > LONE_MOVE) & (health.consistency > FAILED_BELOW)
+        # A symptom that goes missing fades slowly, as it does from the classifier's memory.
+        far = stirred & (moves > LONE_MOVE) & ~has_failed(health)
         witnesses = self._count(stirred & (health.consistency > _BEYOND_DOUBT))
         lone: Bools = far.any(axis=1) & (witnesses < 2)
         if vouched is not None:

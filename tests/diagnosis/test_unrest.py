@@ -67,6 +67,12 @@ def test_a_run_may_begin_amid_a_load_change_or_in_its_wake(complacent, readings,
     assert set(verdicts(complacent, readings["load change"][first:])) == {"normal"}
 
 
+def test_a_blank_in_a_steering_sensor_does_not_rest_the_rule(complacent, readings):
+    leak = readings["leak"].copy()
+    leak[[0, *range(50, 60)], complacent.tags.index("FEED_FLOW_B")] = np.nan
+    assert verdicts(complacent, leak)[-1] == "unknown"
+
+
 def test_blocks_of_any_length_find_unrest_at_the_same_step(complacent, readings):
     pipeline, found = Pipeline(complacent), []
     state = pipeline.start()
@@ -76,7 +82,7 @@ def test_blocks_of_any_length_find_unrest_at_the_same_step(complacent, readings)
     assert found == verdicts(complacent, readings["leak"])
 
 
-def test_a_lone_symptom_confirms_its_event_once_the_user_vouches_for_it():
+def test_a_lone_symptom_confirms_its_event_only_if_the_user_vouches_for_it():
     model = Model.load(load_plant("pwr3").model_path)
     column, pipeline = model.tags.index("MAKEUP_FLOW"), Pipeline(model)
     (diluting,) = simulate([Scenario(duration=300).with_commands([DILUTION])])
@@ -89,3 +95,6 @@ def test_a_lone_symptom_confirms_its_event_once_the_user_vouches_for_it():
     )
     assert model.verdicts[doubted] != "boron_dilution"
     assert model.verdicts[vouched] == "boron_dilution"
+    _, state = pipeline.advance(lone[None, :200], pipeline.start())
+    called_failed, _ = pipeline.advance(lone[None, 200:], state, 1 * ~others[None])
+    assert model.classes.index("boron_dilution") not in called_failed.diagnosis
