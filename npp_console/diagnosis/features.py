@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from npp_console.diagnosis.filters import smooth
-from npp_console.diagnosis.health import BASELINE_SECONDS, MISFIT_RANKS, Health
+from npp_console.diagnosis.health import BASELINE_SECONDS, MISFIT_RANKS, Health, repair
 from npp_console.diagnosis.model import Design, Scales
 from npp_console.diagnosis.running import HALF, ONE, constant, fading_sum, side_by_side, signed_log
 from npp_console.plant.arrays import Floats
@@ -55,9 +55,8 @@ class FeatureStage:
     def advance(
         self, health: Health, trust: Floats, state: FeatureState
     ) -> tuple[Floats, FeatureState]:
-        doubt, repaired = ONE - trust, health.reading
-        if self._repairs:
-            repaired = repaired + doubt * (health.estimate - repaired)
+        doubt = ONE - trust
+        repaired = repair(health, doubt) if self._repairs else health.reading
         filtered, window = smooth(self._weights, repaired, state.window)
 
         weight = trust * trust + _LEAST_WEIGHT

@@ -94,6 +94,11 @@ def has_failed(health: Health) -> Bools:
     return failed
 
 
+def repair(health: Health, doubt: Floats) -> Floats:
+    """Each reading, moved towards its estimate as far as it is doubted."""
+    return health.reading + doubt * (health.estimate - health.reading)
+
+
 def read_estimator(outputs: Any, normal: Any, peer: Any, has_peer: Any) -> tuple[Any, Any, Any]:
     """Return estimates, the logs of their spreads, and hints, in numpy or torch alike."""
     count = peer.shape[1]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npp_console.diagnosis.health import MOST_FAILED, Health, has_failed, shares_of_quantity
+from npp_console.diagnosis.health import MOST_FAILED, Health, has_failed, repair, shares_of_quantity
 from npp_console.diagnosis.model import Design, Envelope, Scales
 from npp_console.diagnosis.running import HALF, ONE, fading_sum, streaks, within_span
 from npp_console.plant.arrays import Bools, Floats, Ints
@@ -107,7 +107,7 @@ class UnrestStage:
     ) -> tuple[Unrest, UnrestState]:
         """`vouched`, sensors × runs, marks those that the user calls sound."""
         envelope = self._envelope
-        repaired = health.estimate + health.trust * (health.reading - health.estimate)
+        repaired = repair(health, ONE - health.trust)
         centre_terms, width_terms, load = describe_load(self._scales, repaired, state.load)
         away = (health.despiked - envelope.centre @ centre_terms) * ~health.missing
         recent = _fading_mean(away, _RECENT_BEATS, state.recent)

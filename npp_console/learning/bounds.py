@@ -6,9 +6,8 @@ from scipy.optimize import nnls
 from npp_console.diagnosis.health import shares_of_quantity
 from npp_console.diagnosis.model import Design, Envelope, Ranges, Scales
 from npp_console.diagnosis.unrest import LONE_MOVE, describe_load, no_load_yet
-from npp_console.learning.corpus import Recording
+from npp_console.learning.corpus import Recording, calm_runs
 from npp_console.plant.arrays import Floats
-from npp_console.plant.definition import NORMAL
 
 _FEWEST_NORMAL_RUNS = 300
 _FEWEST_RUNS_OF_AN_EVENT = 100
@@ -26,9 +25,7 @@ _ONSET_BEATS = 2
 
 
 def fit_envelope(recordings: list[Recording], design: Design, scales: Scales) -> Envelope | None:
-    """From normal runs in which no failed sensor can have misled a controller."""
-    calm = [r.truth for r in recordings if r.label.event == NORMAL and r.readings is r.truth]
-    calm = [run for run in calm if not np.isnan(run).any()]
+    calm = [run for run in calm_runs(recordings) if not np.isnan(run).any()]
     if len(calm) < _FEWEST_NORMAL_RUNS:
         return None
     rows = []

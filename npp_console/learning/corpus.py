@@ -63,6 +63,11 @@ def pooled(examples: Iterable[Example], spans: Spans, step: float, stride: int) 
     return recordings
 
 
+def calm_runs(recordings: list[Recording]) -> list[Floats]:
+    """Normal runs in which no failed sensor can have misled a controller."""
+    return [r.truth for r in recordings if r.label.event == NORMAL and r.readings is r.truth]
+
+
 def erratic_sensors(recordings: list[Recording]) -> Bools:
     """Those that cycle from beat to beat, as a heater does, and so differ between any two runs."""
     bends = (np.abs(np.diff(recording.truth, n=2, axis=0)) for recording in recordings)
@@ -99,7 +104,7 @@ def _factors(recordings: list[Recording], normal: Floats, noise: Floats) -> list
     A run that starts calm gives its first row, and a normal one more, unless a sensor misleads it.
     """
     rng = np.random.default_rng(0)
-    calm = [r.truth for r in recordings if r.label.event == NORMAL and r.readings is r.truth]
+    calm = calm_runs(recordings)
     count = max(_FEWEST_ROWS_OF_A_RUN, _NORMAL_ROWS // max(1, len(calm)))
     firsts = [r.truth[:1] for r in recordings if r.onset or r.label.event == NORMAL]
     rows = [rng.choice(run, count) for run in calm] + (firsts or [normal[None]])

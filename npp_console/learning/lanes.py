@@ -6,11 +6,11 @@ import numpy as np
 
 from npp_console.diagnosis.model import Design
 from npp_console.learning.corpus import Recording, erratic_sensors
-from npp_console.learning.decoys import Decoys
+from npp_console.learning.decoys import Decoy, Decoys
 from npp_console.learning.episodes import UNSURE, Episode, Instruments
 from npp_console.learning.inventions import Inventor
 from npp_console.learning.settings import Settings
-from npp_console.learning.stories import Storyteller
+from npp_console.learning.stories import Story, Storyteller
 from npp_console.plant.arrays import Bools, Floats
 
 # What stands beyond an episode's end: nothing to read and nothing to learn.
@@ -87,10 +87,14 @@ class Lanes:
         made_up = self._rng.random() < self._made_up
         noise = self._instruments.draw_noise()
         story = self._inventor.invent(noise) if made_up else self._teller.tell()
-        decoy = None
-        if self.shows_decoys and not made_up and story.credit[:, 0].all():
-            is_due = self._decoys.symptoms and self._rng.random() < _DECOY_SHARE
-            decoy = self._decoys.draw(self._rng) if is_due else None
+        decoy = self._draw_decoy(story)
         self._episodes[lane] = self._instruments.report(story, noise, decoy)
         self._sources[lane] = story.source
         self._positions[lane] = self._losses[lane] = 0
+
+    def _draw_decoy(self, story: Story) -> Decoy | None:
+        if not self.shows_decoys or not self._decoys.symptoms:
+            return None
+        is_healthy = not story.made_up and story.credit[:, 0].all()
+        is_due = is_healthy and self._rng.random() < _DECOY_SHARE
+        return self._decoys.draw(self._rng) if is_due else None
