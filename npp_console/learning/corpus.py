@@ -39,6 +39,7 @@ class Recording:
     """The first beat that the event can have touched."""
     parts: tuple[str, ...]
     fingerprint: int
+    lined_up: bool = False
 
     def moves_after(self, beats: Sequence[int]) -> Floats:
         """Beats × sensors: how far each true value is from where the event found it."""
@@ -58,14 +59,17 @@ def pooled(examples: Iterable[Example], spans: Spans, step: float, stride: int) 
         truth = readings if example.truth is None else in_beats(example.truth)
         onset = int(label.start / (step * stride)) + 1 if label.start > 0 else 0
         recordings.append(
-            Recording(readings, truth, label, onset, example.parts, fingerprint(example))
+            Recording(
+                readings, truth, label, onset, example.parts, fingerprint(example), example.lined_up
+            )
         )
     return recordings
 
 
 def calm_runs(recordings: list[Recording]) -> list[Floats]:
-    """Normal runs in which no failed sensor can have misled a controller."""
-    return [r.truth for r in recordings if r.label.event == NORMAL and r.readings is r.truth]
+    """Normal runs in the usual line-up, in which no failed sensor can have misled a controller."""
+    usual = (r for r in recordings if r.label.event == NORMAL and not r.lined_up)
+    return [r.truth for r in usual if r.readings is r.truth]
 
 
 def erratic_sensors(recordings: list[Recording]) -> Bools:

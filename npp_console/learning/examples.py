@@ -23,6 +23,8 @@ class Example:
     """What sound sensors would have read, if any in `readings` had failed."""
     parts: tuple[str, ...] = ()
     """For a run labelled unknown because it holds several events: those events."""
+    lined_up: bool = False
+    """An operator changed the equipment in service, so some readings are not the usual ones."""
 
 
 def fingerprint(example: Example) -> int:

@@ -7,6 +7,7 @@ from npp_console.learning.examples import Example
 from npp_console.plant.definition import NORMAL, UNKNOWN
 from npp_console.runs.run import Label
 from npp_console.simulator.batch import simulate
+from npp_console.simulator.line_ups import is_line_up, is_upset
 from npp_console.simulator.manoeuvres import simulate_manoeuvres
 from npp_console.simulator.sampling import Mix, draw_scenarios, first_row_tripped
 
@@ -28,9 +29,12 @@ def simulated_examples(
             if scenario.sensor_fault and run.truth is not None:
                 truth = run.truth[:, [run.tags.index(tag) for tag in tags]]
             name = f"{' + '.join(parts) or NORMAL} {first + number}"
-            example = Example(run.columns(tags), label, name, truth)
+            lined_up = any(map(is_line_up, scenario.action))
+            example = Example(run.columns(tags), label, name, truth, lined_up=lined_up)
             if len(parts) > 1:
                 yield replace(example, label=Label(UNKNOWN, start=label.start), parts=parts)
+            elif not parts and (upsets := [*filter(is_upset, scenario.action)]):
+                yield replace(example, label=Label(UNKNOWN, start=upsets[0].at))
             elif not parts and (row := first_row_tripped(run)):
                 yield from _before_and_after_trip(example, row, float(run.time[row]))
             else:

@@ -11,6 +11,7 @@ from npp_console.runs.run import Run
 from npp_console.simulator.commands import Command, FailedSensor, Failure, LoadChange, Malfunction
 from npp_console.simulator.crews import Crew
 from npp_console.simulator.events import EVENTS, FAILURES, LOOPS
+from npp_console.simulator.line_ups import draw_line_ups, draw_upset
 from npp_console.simulator.scenario import CoreAge, Initial, Scenario
 from npp_console.simulator.strays import stray_actions
 
@@ -53,6 +54,9 @@ class Mix:
     failed_actions: float = 0.0
     second_events: float = 0.0
     stray_actions: float = 0.0
+    line_ups: float = 0.0
+    upsets: float = 0.0
+    """Of normal runs."""
 
 
 def first_row_tripped(run: Run) -> int | None:
@@ -80,6 +84,8 @@ def draw_scenario(event: str, random: np.random.Generator, mix: Mix) -> Scenario
     if event == NORMAL:
         if random.random() < mix.load_changes:
             commands += _load_changes(random, power, start, duration)
+        if mix.upsets and random.random() < mix.upsets:
+            commands.append(draw_upset(random, start))
     else:
         malfunction = draw_malfunction(event, random, start)
         commands.append(malfunction)
@@ -96,6 +102,8 @@ def draw_scenario(event: str, random: np.random.Generator, mix: Mix) -> Scenario
             crew.back_up(system)
         if mix.stray_actions and random.random() < mix.stray_actions:
             commands += stray_actions(random, start)
+    if mix.line_ups and random.random() < mix.line_ups:
+        commands += draw_line_ups(random, event, start)
     if random.random() < mix.failed_channels:
         fault = _failed_channel(random, start)
         commands.append(fault)
