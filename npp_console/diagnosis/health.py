@@ -94,6 +94,15 @@ def has_failed(health: Health) -> Bools:
     return failed
 
 
+def taken_as_sound(health: Health, vouched: Bools) -> Health:
+    """`vouched`, sensors × runs, marks those that the user calls sound."""
+    is_sound = vouched & ~health.missing
+    return health._replace(
+        consistency=np.where(is_sound, ONE, health.consistency),
+        trust=np.where(is_sound, ONE, health.trust),
+    )
+
+
 def repair(health: Health, doubt: Floats) -> Floats:
     """Each reading, moved towards its estimate as far as it is doubted."""
     return health.reading + doubt * (health.estimate - health.reading)

@@ -96,6 +96,14 @@ class Ranges:
 
 
 @dataclass(frozen=True)
+class Precedents:
+    """How each event moved the readings in training, while it had moved only a few of them far."""
+
+    moves: Floats
+    """Classes × typical cases × inputs, in shares of span. NaN where too little is known."""
+
+
+@dataclass(frozen=True)
 class Projection:
     """The principal components of the classifier's features, partly whitened.
 
@@ -129,6 +137,7 @@ class Model:
     decay: Decay | None = None
     envelope: Envelope | None = None
     ranges: Ranges | None = None
+    precedents: Precedents | None = None
     seen: frozenset[int] = frozenset()
     """Fingerprints of the training runs, so that a score on one of them can say so."""
 
@@ -203,4 +212,5 @@ _PARTS: dict[str, type] = {
     "decay": Decay,
     "envelope": Envelope,
     "ranges": Ranges,
+    "precedents": Precedents,
 }

@@ -9,7 +9,12 @@ import numpy as np
 from npp_console.diagnosis.classifier import ClassifierStage, ClassifierState
 from npp_console.diagnosis.filters import smooth
 from npp_console.diagnosis.flagging import FlagStage, FlagState
-from npp_console.diagnosis.health import HealthStage, HealthState, shares_of_quantity
+from npp_console.diagnosis.health import (
+    HealthStage,
+    HealthState,
+    shares_of_quantity,
+    taken_as_sound,
+)
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.pooling import none_waiting, pool
 from npp_console.diagnosis.results import Results
@@ -178,16 +183,14 @@ class Pipeline:
         self, shares: Floats, blind: Bools, state: BeatState, overrules: Ints | None
     ) -> tuple[Results, BeatState]:
         health, health_state = self._health.advance(shares, state.health)
-        trust, vouched = health.trust, None
-        if overrules is not None:
-            vouched = overrules.T < 0
-            trust = np.where(vouched & ~health.missing, 1, trust)
-        found, classifier_state = self._classifier.advance(health, trust, state.classifier)
+        vouched = None if overrules is None else overrules.T < 0
+        believed = health if vouched is None else taken_as_sound(health, vouched)
+        found, classifier_state = self._classifier.advance(health, believed.trust, state.classifier)
 
         probability, lone, unrest_state = found.classes, None, state.unrest
         if self._unrest:
             (restless, lone), unrest_state = self._unrest.advance(
-                health, blind, vouched, unrest_state
+                believed, blind, vouched, unrest_state
             )
             probability = probability.copy()
             probability[:, -1] += probability[:, 0] * restless
@@ -199,9 +202,9 @@ class Pipeline:
             probability = probability * ~foreign[:, None]
             probability[:, -1] += foreign
 
-        signs = Signs(self.model, self._shares_of_quantity, health, lone, vouched)
+        signs = Signs(self.model, self._shares_of_quantity, believed, lone)
         verdicts, verdict_state = self._verdict.advance(
-            probability, found.places, health.consistency, signs, blind, state.verdict
+            probability, found.places, believed.consistency, signs, blind, state.verdict
         )
         consistency, flagged, flag_state = self._flags.advance(
             health, probability, verdicts.diagnosis.T, blind, state.flags

@@ -24,7 +24,11 @@ _SURPRISING = constant(np.log1p(4))
 _SECOND_WORST = MISFIT_RANKS.index(2)
 _FAR = constant(0.05)
 _FEWEST_QUANTITIES, _SHARE_OF_QUANTITIES = 2, 0.02
-_MOVED, _NOISE_MARGIN = 0.03, 3
+MOVED, _NOISE_MARGIN = 0.03, 3
+SLIGHT_SHARE, _UPHEAVAL_SHARE = 0.15, 1 / 3
+"""Of the quantities: how many have moved in a slight event, and once the plant has tripped."""
+LEAST_MOVE = 0.005
+_UNPRECEDENTED, _UNEXPLAINED_SHARE = 3.5, 0.55
 _OUT_OF_RANGE = 0.1
 _SELDOM = 0.05
 
@@ -34,15 +38,10 @@ type Beat = tuple[int, int]
 
 class Signs:
     def __init__(
-        self,
-        model: Model,
-        shares_of_quantity: Floats,
-        health: Health,
-        lone: Bools | None,
-        vouched: Bools | None,
+        self, model: Model, shares_of_quantity: Floats, health: Health, lone: Bools | None
     ) -> None:
         self._model, self._shares = model, shares_of_quantity
-        self._health, self._lone, self._vouched = health, lone, vouched
+        self._health, self._lone = health, lone
 
     @cached_property
     def discord(self) -> Bools:
@@ -58,7 +57,7 @@ class Signs:
         surprising = np.abs(health.surprise) > _SURPRISING
         far = np.abs([health.reading, health.despiked] - health.estimate).min(axis=0) > _FAR
         contradicting = self._shares @ (surprising & far & ~self._failed)
-        fewest = max(_FEWEST_QUANTITIES, round(_SHARE_OF_QUANTITIES * self._shares.sum()))
+        fewest = max(_FEWEST_QUANTITIES, round(_SHARE_OF_QUANTITIES * self._total))
         discordant: Bools = contradicting.round(3) >= fewest
         return discordant
 
@@ -77,6 +76,22 @@ class Signs:
         beyond = np.maximum(ranges.lowest[event] - level, level - ranges.highest[event])
         return bool(((beyond > margin) & (health.consistency[at] > HALF)).any())
 
+    def lack_precedent(self, event: int, baseline: tuple[float, ...], beat: Beat) -> bool:
+        """Whether a slight event has moved the sound sensors as that one never did.
+
+        So little has moved that each reading is within the range of every event.
+        """
+        precedents = self._model.precedents
+        if precedents is None or self._count_moved(baseline, beat) > SLIGHT_SHARE * self._total:
+            return False
+        health, at = self._health, (beat[0], slice(None), beat[1])
+        unit = LEAST_MOVE + _NOISE_MARGIN * health.noise[at]
+        moves = np.arcsinh((health.despiked[at] - baseline) / unit)
+        gaps = np.arcsinh(precedents.moves[event] / unit) - moves
+        weights = self._shares * (health.consistency[at] > HALF) * ~np.isnan(gaps[0])
+        nearest = np.sqrt((np.nan_to_num(gaps) ** 2 @ weights).min())
+        return bool(nearest > max(_UNPRECEDENTED, _UNEXPLAINED_SHARE * np.sqrt(moves**2 @ weights)))
+
     def lack_witness(self, event: int, beat: Beat) -> bool:
         """Whether one failed sensor would explain it all, and the event should show in more."""
         envelope = self._model.envelope
@@ -91,16 +106,31 @@ class Signs:
 
     def has_left(self, baseline: tuple[float, ...], beat: Beat) -> bool:
         """Whether more sound sensors are away from `baseline` than failures could explain."""
-        health, at = self._health, (beat[0], slice(None), beat[1])
-        if self._failed[at][[*self._model.design.steering]].any():
+        if self._failed[beat[0], [*self._model.design.steering], beat[1]].any():
             return False
-        away = np.abs(health.despiked[at] - baseline) > _MOVED + _NOISE_MARGIN * health.noise[at]
-        return bool(self._shares @ (away & (health.consistency[at] > HALF)) > MOST_FAILED + 0.5)
+        return self._count_moved(baseline, beat) > MOST_FAILED + 0.5
+
+    def show_upheaval(self, baseline: tuple[float, ...], beat: Beat) -> bool:
+        """Whether as much of the plant is away from `baseline` as after a trip.
+
+        Never with no envelope: taught on so few runs, a model is slow even over what it knows.
+        """
+        if self._model.envelope is None:
+            return False
+        return self._count_moved(baseline, beat) > max(MOST_SUSPECTS, _UPHEAVAL_SHARE * self._total)
+
+    def _count_moved(self, baseline: tuple[float, ...], beat: Beat) -> float:
+        """Of the sound sensors, in quantities."""
+        health, at = self._health, (beat[0], slice(None), beat[1])
+        away = np.abs(health.despiked[at] - baseline) > MOVED + _NOISE_MARGIN * health.noise[at]
+        return float(self._shares @ (away & (health.consistency[at] > HALF)))
+
+    @cached_property
+    def _total(self) -> float:
+        return float(self._shares.sum())
 
     @cached_property
     def _failed(self) -> Bools:
         failed = has_failed(self._health)
         failed &= failed.sum(axis=1, keepdims=True) <= MOST_SUSPECTS
-        if self._vouched is not None:
-            failed &= ~self._vouched
         return failed

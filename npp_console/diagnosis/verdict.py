@@ -57,6 +57,8 @@ MOST_DOUBT = 100.0
 """After this much, looking like a known event proves nothing."""
 DOUBT_OF_DISCORD = 0.3
 """Readings that contradict the model hold up any event, and add this much doubt a second."""
+AFTERMATH_SECONDS, _AFTERMATH_BEATS = 100.0, 20
+"""A taught event is plain by the time that it upsets the whole plant. This much later, none is."""
 LINGERING_SECONDS = 120.0
 """Abnormal for this long, a plant that looks normal again must also be back where it was."""
 PATIENCE_SECONDS = 420.0
@@ -91,6 +93,7 @@ class Case:
     placed: int = 0
     refuted: int = 0
     blind: int = 0
+    upheaval: int = 0
 
 
 VerdictState = tuple[Case, ...]
@@ -178,12 +181,14 @@ class VerdictStage:
         if is_candidate and not blind and self._is_contradicted(case, signs, beat):
             case.certain = case.likely = 0
             self._add_doubt(case, DOUBT_OF_DISCORD)
+        if case.verdict == self._diagnosing and case.left_from and not blind:
+            case.upheaval += signs.show_upheaval(case.left_from, beat)
         is_confirmed = case.verdict in self._places
         verdict = self._review(case) if is_confirmed else self._decide(case, signs, beat, blind)
         if verdict != case.verdict:
             if case.verdict == _NORMAL:
                 case.left_from = signs.baseline(beat)
-            case.verdict, case.age, case.refuted = verdict, 0, 0
+            case.verdict, case.age, case.refuted, case.upheaval = verdict, 0, 0, 0
             case.location = case.first_location = NO_LOCATION
         elif not blind:
             case.age = max(case.age, 0) + 1
@@ -257,7 +262,12 @@ class VerdictStage:
 
     def _is_contradicted(self, case: Case, signs: Signs, beat: Beat) -> bool:
         """An event's first beats are outside its range, so that counts only once it is proved."""
-        return signs.discord[beat] or (self._is_proved(case) and signs.rule_out(case.leader, beat))
+        if signs.discord[beat]:
+            return True
+        return self._is_proved(case) and (
+            signs.rule_out(case.leader, beat)
+            or (bool(case.left_from) and signs.lack_precedent(case.leader, case.left_from, beat))
+        )
 
     def _is_proved(self, case: Case) -> bool:
         """Of the leading event."""
@@ -291,7 +301,8 @@ class VerdictStage:
         starts_normal = case.age < 0 and case.leader == _NORMAL and not blind
         if starts_normal or self._held(case.normal, RETURN_TO_NORMAL):
             return _NORMAL
-        impatient = case.age * self._beat >= PATIENCE_SECONDS
+        is_aftermath = case.upheaval >= max(AFTERMATH_SECONDS / self._beat, _AFTERMATH_BEATS)
+        impatient = is_aftermath or case.age * self._beat >= PATIENCE_SECONDS
         is_sure = case.leader == self._unknown or self._held(case.abnormal, SURELY_ABNORMAL)
         if impatient and is_sure and not blind:
             case.doubt = MOST_DOUBT

@@ -2,11 +2,13 @@
 
 import numpy as np
 from scipy.optimize import nnls
+from sklearn.cluster import KMeans
 
 from npp_console.diagnosis.health import shares_of_quantity
-from npp_console.diagnosis.model import Design, Envelope, Ranges, Scales
+from npp_console.diagnosis.model import Design, Envelope, Precedents, Ranges, Scales
+from npp_console.diagnosis.signs import LEAST_MOVE, MOVED, SLIGHT_SHARE
 from npp_console.diagnosis.unrest import LONE_MOVE, describe_load, no_load_yet
-from npp_console.learning.corpus import Recording, calm_runs
+from npp_console.learning.corpus import Recording, calm_runs, erratic_sensors
 from npp_console.plant.arrays import Floats
 
 _FEWEST_NORMAL_RUNS = 300
@@ -22,6 +24,8 @@ _BENDS_OF_NOISE = 3
 """Noise in a recording is no witness. It shows in the median second difference."""
 _ONSET_BEATS = 2
 """An event has yet to show in these, and none is confirmed so soon."""
+_PRECEDENTS = 48
+_PRECEDENT_SECONDS = np.geomspace(15, 600, 16)
 
 
 def fit_envelope(recordings: list[Recording], design: Design, scales: Scales) -> Envelope | None:
@@ -75,3 +79,24 @@ def fit_ranges(recordings: list[Recording], design: Design) -> Ranges:
             beats = np.concatenate(runs)
             lowest[row], highest[row] = np.fmin.reduce(beats), np.fmax.reduce(beats)
     return Ranges(lowest, highest)
+
+
+def fit_precedents(recordings: list[Recording], design: Design) -> Precedents:
+    shares, unit = shares_of_quantity(design.sensors), 2 * LEAST_MOVE
+    beats = np.unique(np.ceil(_PRECEDENT_SECONDS / design.beat).astype(int)).tolist()
+    typical = np.full((len(design.classes), _PRECEDENTS, len(shares)), np.nan, dtype=np.float32)
+    is_steady = ~erratic_sensors(recordings)
+    for row, event in enumerate(design.events, start=1):
+        runs = [r.moves_after(beats) for r in recordings if r.label.event == event and r.onset]
+        if len(runs) < _FEWEST_RUNS_OF_AN_EVENT:
+            continue
+        moves = np.concatenate(runs)[:, is_steady]
+        # Noise hides some moves, so wider events than these can seem slight.
+        slight = moves[
+            (np.abs(moves) > 2 * MOVED) @ shares[is_steady] <= SLIGHT_SHARE * shares.sum()
+        ]
+        slight = np.unique(np.arcsinh(slight / unit), axis=0)
+        if len(slight) >= _PRECEDENTS:
+            centres = KMeans(_PRECEDENTS, random_state=0).fit(slight).cluster_centers_
+            typical[row][:, is_steady] = unit * np.sinh(centres)
+    return Precedents(typical)

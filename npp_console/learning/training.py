@@ -9,7 +9,7 @@ import numpy as np
 
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.model import Design, Model
-from npp_console.learning.bounds import fit_envelope, fit_ranges
+from npp_console.learning.bounds import fit_envelope, fit_precedents, fit_ranges
 from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.examples import Example, events_of
 from npp_console.learning.repeatable import repeatable, tune_thread
@@ -55,10 +55,12 @@ def fit_model(
             trainer.learn(update / polishes, second_core)
             progress((updates + update + 1) / (updates + polishes))
         envelope = fit_envelope(recordings, design, scales)
+        precedents = fit_precedents(recordings, design)
     model = replace(
         copy.deepcopy(trainer.model()),
         envelope=envelope,
         ranges=fit_ranges(recordings, design),
+        precedents=precedents,
         seen=frozenset(recording.fingerprint for recording in recordings),
     )
     odds = settings.event_odds | {UNKNOWN: settings.unknown_odds}

@@ -3,13 +3,22 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from npp_console.diagnosis.model import Ranges
+from npp_console.diagnosis.health import Health, taken_as_sound
+from npp_console.diagnosis.model import Precedents, Ranges
 from npp_console.diagnosis.signs import Signs
 
-TAGS = "abcdexyz"
-SHARES_OF_QUANTITY = np.array([1, 1, 1, 1, 1, 1 / 3, 1 / 3, 1 / 3])
+TAGS = "abcdefgxyz"
+SHARES_OF_QUANTITY = np.array([1, 1, 1, 1, 1, 1, 1, 1 / 3, 1 / 3, 1 / 3])
 RANGES = Ranges(*np.array([[0, 0.2], [0.05, 1]])[..., None].repeat(len(TAGS), axis=2))
-MODEL = SimpleNamespace(ranges=RANGES, design=SimpleNamespace(steering=(TAGS.index("x"),)))
+PRECEDENTS = np.zeros((3, 2, len(TAGS)))
+PRECEDENTS[0, 1, 0], PRECEDENTS[1, :, 1], PRECEDENTS[2] = 0.1, 0.2, np.nan
+MODEL = SimpleNamespace(
+    ranges=RANGES,
+    precedents=Precedents(PRECEDENTS),
+    envelope=True,
+    design=SimpleNamespace(steering=(TAGS.index("x"),)),
+)
+AT_ZERO = (0.0,) * len(TAGS)
 
 
 def among(chosen):
@@ -18,7 +27,7 @@ def among(chosen):
 
 def signs(off="", lasting=True, failed="", doubted="", called_sound="", noise=0.001):
     """The last three sensors are channels of one quantity, and the first of them steers."""
-    health = SimpleNamespace(
+    health = Health(*[None] * len(Health._fields))._replace(
         reading=0.2 * among(off),
         despiked=0.2 * among(off) * lasting,
         estimate=0.0 * among(""),
@@ -26,9 +35,10 @@ def signs(off="", lasting=True, failed="", doubted="", called_sound="", noise=0.
         surprise=3.0 * among(off),
         misfit=np.sort(3.0 * among(off), axis=1)[:, ::-1],
         consistency=1.0 * ~among(failed) - 0.7 * among(doubted),
+        trust=1.0 * ~among(failed),
         missing=among(""),
     )
-    return Signs(MODEL, SHARES_OF_QUANTITY, health, None, among(called_sound)[0])
+    return Signs(MODEL, SHARES_OF_QUANTITY, taken_as_sound(health, among(called_sound)[0]), None)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +84,7 @@ def test_few_failed_takes_a_plain_failure_and_no_crowd(options, expected):
     ],
 )
 def test_a_plant_has_left_when_four_sound_quantities_are_away(off, options, expected):
-    assert signs(off, **options).has_left((0.0,) * len(TAGS), (0, 0)) == expected
+    assert signs(off, **options).has_left(AT_ZERO, (0, 0)) == expected
 
 
 @pytest.mark.parametrize(
@@ -84,6 +94,7 @@ def test_a_plant_has_left_when_four_sound_quantities_are_away(off, options, expe
         ("a", {}, [True, True]),
         (TAGS, {}, [True, False]),
         ("a", {"doubted": "a"}, [False, True]),
+        ("a", {"failed": "a", "called_sound": "a"}, [True, True]),
         ("a", {"lasting": False}, [False, True]),
         ("a", {"noise": 0.05}, [False, False]),
     ],
@@ -95,5 +106,25 @@ def test_one_sound_sensor_far_outside_an_events_range_rules_it_out(off, options,
 @pytest.mark.parametrize(("lone", "expected"), [(True, [True, False]), (False, [False, False])])
 def test_a_lone_symptom_will_do_only_for_an_event_that_often_has_no_other(lone, expected):
     model = SimpleNamespace(envelope=SimpleNamespace(lone_shares=[0, 0.3]))
-    found = Signs(model, SHARES_OF_QUANTITY, None, np.array([[lone]]), None)
+    found = Signs(model, SHARES_OF_QUANTITY, None, np.array([[lone]]))
     assert [found.lack_witness(event, (0, 0)) for event in (0, 1)] == expected
+
+
+@pytest.mark.parametrize(
+    ("off", "options", "expected"),
+    [
+        ("a", {}, [False, True, False]),
+        ("b", {}, [True, False, False]),
+        ("b", {"failed": "b"}, [False, False, False]),
+        ("b", {"noise": 0.05}, [False, False, False]),
+        ("cd", {}, [False, False, False]),
+    ],
+)
+def test_a_slight_event_needs_a_precedent_if_it_has_any(off, options, expected):
+    found = signs(off, **options)
+    assert [found.lack_precedent(event, AT_ZERO, (0, 0)) for event in range(3)] == expected
+
+
+@pytest.mark.parametrize(("off", "expected"), [("abcd", False), ("abcde", True)])
+def test_an_upheaval_moves_more_than_failures_could(off, expected):
+    assert signs(off).show_upheaval(AT_ZERO, (0, 0)) == expected

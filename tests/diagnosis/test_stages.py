@@ -59,6 +59,8 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
         few_failed=few_failed,
         baseline=lambda _: (0.5,),
         rule_out=lambda event, _: VERDICTS[event] == shown.get("ruled_out"),
+        lack_precedent=lambda event, *_: VERDICTS[event] == shown.get("unprecedented"),
+        show_upheaval=lambda *_: shown.get("upheaval", False),
         lack_witness=lambda _, beat: beat[0] < shown.get("lone_until", 0),
         has_left=lambda *_: shown.get("elsewhere", False),
     )
@@ -94,9 +96,16 @@ def test_no_event_is_confirmed_while_the_readings_contradict_it():
     assert verdicts((NORMAL, 60), discord=True)[0] == ["normal"]
 
 
-def test_an_event_that_a_reading_rules_out_ends_as_unknown():
-    assert verdicts((NORMAL, 5), (LEAK, 60), ruled_out="leak")[0][1:] == ["diagnosing", "unknown"]
-    assert verdicts((NORMAL, 5), (LEAK, 60), ruled_out="trip")[0][-1] == "leak"
+@pytest.mark.parametrize("sign", ["ruled_out", "unprecedented"])
+def test_an_event_that_the_readings_rule_out_ends_as_unknown(sign):
+    assert verdicts((NORMAL, 5), (LEAK, 60), **{sign: "leak"})[0][1:] == ["diagnosing", "unknown"]
+    assert verdicts((NORMAL, 5), (LEAK, 60), **{sign: "trip"})[0][-1] == "leak"
+
+
+def test_an_event_is_not_recognised_by_its_aftermath_alone():
+    soon, late = ([(NORMAL, 5), (TORN, beats), (LEAK, 20)] for beats in (10, 25))
+    assert verdicts(*late, upheaval=True)[0][1:] == ["diagnosing", "unknown"]
+    assert verdicts(*soon, upheaval=True)[0][-1] == verdicts(*late)[0][-1] == "leak"
 
 
 def test_an_event_waits_for_a_second_symptom_but_not_for_ever():

@@ -4,7 +4,7 @@ import pytest
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.unrest import describe_load, no_load_yet
-from npp_console.learning.bounds import fit_envelope, fit_ranges
+from npp_console.learning.bounds import fit_envelope, fit_precedents, fit_ranges
 from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.decoys import Decoys
 from npp_console.learning.examples import Example
@@ -54,6 +54,16 @@ def test_an_event_is_held_to_its_range_only_by_the_word_of_many_runs():
     assert (few.highest == 1).all()
     assert many.lowest[1, :2] == pytest.approx([0.6, 0.5])
     assert many.highest[1, :2] == pytest.approx([0.8, 0.5])
+
+
+def test_precedents_span_an_events_slight_runs_and_take_many():
+    slight = [leak([size, size / 10, 0, 0, 0, 0]) for size in np.linspace(1, 5, 99)]
+    runs = recordings("leak", [*slight, leak([30, 30, 30, 30, 0, 0])])
+    assert np.isnan(fit_precedents(runs[:-1], DESIGN).moves).all()
+    moves = fit_precedents(runs, DESIGN).moves[DESIGN.classes.index("leak")]
+    assert [moves[:, 0].min(), moves[:, 0].max()] == pytest.approx([0.01, 0.05], abs=0.001)
+    assert moves[:, 1] == pytest.approx(moves[:, 0] / 10, abs=1e-4)
+    assert moves[:, 2:] == pytest.approx(0)
 
 
 def test_decoys_imitate_the_leading_symptoms_of_small_events_alone():
