@@ -28,6 +28,7 @@ from npp_console.learning.evaluation.classifiers import (
     Windows,
     cut_windows,
 )
+from npp_console.learning.evaluation.healthy import HealthyExample
 from npp_console.learning.evaluation.long_running import HOURS, score_long_running
 from npp_console.learning.evaluation.manoeuvres import manoeuvre_columns
 from npp_console.learning.evaluation.report import OURS, Report, Setting
@@ -50,6 +51,7 @@ from npp_console.plant.files import not_one_of
 from npp_console.plant.spans import Spans
 
 SECTIONS: tuple[Section, ...] = get_args(Section)
+_OF_TEST_RUNS = frozenset({"conditions", "whole", "cut"})
 
 
 class Benchmark:
@@ -153,14 +155,18 @@ class Benchmark:
     ) -> Scores:
         pipeline = Pipeline(model)
         trial_parts, guess_parts, was_seen, done = [], [], [], 0
+        counted: Section = "whole" if _OF_TEST_RUNS & {*sections} else "healthy"
         for batch in batches(self._examples(model, sections)):
-            taught = (example for example in batch if self._suits(example, "whole", model))
+            taught = (example for example in batch if self._suits(example, counted, model))
             was_seen += [fingerprint(example) in model.seen for example in taught]
             for case, examples, trials in self._trials([*map(as_true, batch)], model, sections):
                 results = pipeline.run(trials.readings)
                 rows = trial_rows(model, examples, trials, results)
                 if case.section == "manoeuvres":
                     rows = rows.hstack(manoeuvre_columns(model, examples, trials, results))
+                handlings = [run.handling for run in examples if isinstance(run, HealthyExample)]
+                if handlings:
+                    rows = rows.with_columns(handling=pl.Series(handlings))
                 trial_parts.append(
                     rows.with_columns(section=pl.lit(case.section), case=pl.lit(case.name))
                 )
@@ -184,7 +190,7 @@ class Benchmark:
 
     def _examples(self, model: Model, sections: Sequence[Section]) -> Iterator[Example]:
         sources: list[Iterator[Example]] = []
-        if {"conditions", "whole", "cut"} & {*sections}:
+        if _OF_TEST_RUNS & {*sections}:
             sources.append(run for run in self._split.test() if run.label.event in model.classes)
         untaught = tuple(event for event in self._split.events if event not in model.classes)
         if untaught and "untaught" in sections:
@@ -193,6 +199,8 @@ class Benchmark:
             sources.append(self._split.pairs())
         if "manoeuvres" in sections:
             sources.append(self._split.manoeuvres())
+        if "healthy" in sections:
+            sources.append(self._split.healthy())
         return chain(*sources)
 
     def _trials(
@@ -209,11 +217,13 @@ class Benchmark:
     def _suits(self, example: Example, section: Section, model: Model) -> bool:
         if isinstance(example, ManoeuvredExample):
             return section == "manoeuvres" and example.label.event in model.classes
+        if isinstance(example, HealthyExample):
+            return section == "healthy"
         if example.parts:
             return section == "pairs" and is_visible(example, self.plant)
         if example.label.event not in model.classes:
             return section == "untaught" and is_visible(example, self.plant)
-        return section in ("conditions", "whole", "cut")
+        return section in _OF_TEST_RUNS
 
     def _draw(self, examples: Sequence[Example], case: Case, draw: int | str) -> Trials:
         seed = f"{self._seed}/{draw}"

@@ -13,7 +13,9 @@ from npp_console.learning.trials import CONDITIONS, SECONDS_AFTER, Condition, Tr
 from npp_console.plant.definition import NORMAL, Plant
 from npp_console.plant.spans import Spans
 
-Section = Literal["conditions", "whole", "cut", "untaught", "pairs", "manoeuvres", "long"]
+Section = Literal[
+    "conditions", "whole", "cut", "untaught", "pairs", "manoeuvres", "healthy", "long"
+]
 
 CLEAN, SLIGHT_NOISE, *_ = CONDITIONS
 VISIBLE_SHARE = 0.03

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from npp_console.learning.evaluation.healthy import as_healthy
 from npp_console.learning.evaluation.labelled import labelled_files, read_labelled
 from npp_console.learning.evaluation.scoring import HORIZONS
 from npp_console.learning.examples import Example
@@ -40,6 +41,7 @@ class Split:
     training: Runs
     runs_of: Callable[[tuple[str, ...]], Iterator[Example]]
     """Of these events, from every fold: one that a model was not taught is new to it in all."""
+    healthy: Runs
     pairs: Runs = lambda: iter(())
     manoeuvres: Runs = lambda: iter(())
     is_simulated: bool = False
@@ -129,7 +131,11 @@ def _recorded(
         return spread([example for example in examples if example.label.event in wanted])
 
     events = tuple(dict.fromkeys(example.label.event for example in examples))
-    return Split(folder, description, events, lambda: spread(test), training, runs_of)
+
+    def healthy() -> Iterator[Example]:
+        return map(as_healthy, spread([run for run in test if run.label.event == NORMAL]))
+
+    return Split(folder, description, events, lambda: spread(test), training, runs_of, healthy)
 
 
 def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
@@ -143,6 +149,7 @@ def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
     def series(name: Series, runs: int, mix: Mix) -> Runs:
         return lambda: map(_timed, simulated_examples(tags, runs, series_seed(name, seed), mix))
 
+    healthy = series("test", max(1, count // 4), Mix((NORMAL,), line_ups=0.35, upsets=0.15))
     return Split(
         folder,
         f"{count:,} newly simulated",
@@ -150,6 +157,7 @@ def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
         test=series("test", count, single),
         training=series("training", _TRAINING_RUNS, Mix(after=max(HORIZONS))),
         runs_of=lambda wanted: series("test", count, Mix(wanted))(),
+        healthy=lambda: map(as_healthy, healthy()),
         pairs=series("pairs", max(1, count // 2), Mix(events, second_events=1.0)),
         manoeuvres=lambda: manoeuvred_examples(tags, count, series_seed("test", seed)),
         is_simulated=True,

@@ -38,6 +38,7 @@ def summarise(split: Split, scores: Scores, settings: dict[str, Setting]) -> Rep
         ("pairs", "pairs", tables.pairs),
         ("manoeuvres", "manoeuvres", tables.manoeuvres),
         ("manoeuvres-events", "manoeuvres", tables.manoeuvred_events),
+        ("healthy", "healthy", tables.healthy),
     ):
         if section in sections:
             found[name] = tabulate(sections[section])
@@ -47,7 +48,8 @@ def summarise(split: Split, scores: Scores, settings: dict[str, Setting]) -> Rep
         raise InputError(
             "None of these runs suits the sections chosen. 'untaught' needs an event that is new "
             "to the model and moves several instruments; 'pairs' and 'long', simulated runs; "
-            "'manoeuvres', simulated events that it confirms; the others, events that it knows."
+            "'manoeuvres', simulated events that it confirms; 'healthy', normal runs; the others, "
+            "events that it knows."
         )
 
     if 2 * (scores.trained_on or 0) < scores.runs or not scores.runs:

@@ -219,6 +219,21 @@ def manoeuvred_events(trials: pl.DataFrame) -> Table:
     return Table(title="After a manoeuvre, by event", heading="Event", rows=rows)
 
 
+def healthy(trials: pl.DataFrame) -> Table:
+    def row(group: pl.DataFrame) -> Row:
+        return {
+            "Event named": share(group, pl.col("named_another")),
+            "Ends unknown": share(group, _final == UNKNOWN),
+            "Healthy sensor flagged": share(group, pl.col("healthy_flagged")),
+        }
+
+    cases = trials.sort("handling", maintain_order=True).with_columns(
+        case=pl.format("{}, {}", "handling", "case")
+    )
+    note = "After an upset, unknown is the right verdict."
+    return Table(title="A healthy plant", heading="Case", rows=_rows(cases, row), note=note)
+
+
 def long_running(runs: pl.DataFrame) -> Table:
     def row(group: pl.DataFrame) -> Row:
         return {

@@ -174,6 +174,15 @@ def test_simulated_runs_fill_the_built_in_plants_tables():
     assert "paper-2: Met, 1 fault" in report.tables["targets"].rows
 
 
+def test_a_healthy_plant_is_scored_apart_by_what_its_operator_did():
+    report = Benchmark(count=96, conditions=["clean"]).evaluate(sections=["healthy"])
+    rows = report.tables["healthy"].rows
+    assert [*rows] == ["left alone, clean", "line-up changed, clean", "upset, clean"]
+    assert sum(row["Runs"] for row in rows.values()) == 24
+    assert rows["left alone, clean"]["Ends unknown"].value == 0
+    assert "healthy: Event named" in report.tables["targets"].rows
+
+
 def test_only_the_events_that_a_model_lacks_are_simulated_as_untaught(tmp_path):
     model = Model.load(load_plant("pwr3").model_path)
     renamed = {"reactor_trip": "scram"}
