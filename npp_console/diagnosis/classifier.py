@@ -22,6 +22,7 @@ class Classification(NamedTuple):
     """Time × ... × runs."""
 
     features: Floats
+    baseline: Floats
     classes: Floats
     places: Floats
 
@@ -43,7 +44,7 @@ class ClassifierStage:
         self, health: Health, trust: Floats, state: ClassifierState
     ) -> tuple[Classification, ClassifierState]:
         model, decay_state, kept = self._model, state.decay, None
-        features, feature_state = self._features.advance(health, trust, state.features)
+        features, baseline, feature_state = self._features.advance(health, trust, state.features)
         if decay := model.decay:
             held, gaps, decay_state = hold(features, trust > 0.5, decay_state)
             features, kept = fade(decay.feature_rates, decay.memory_rates, held, gaps, np.exp)
@@ -51,4 +52,4 @@ class ClassifierStage:
         count = len(model.classes)
         classes, places = softmax(logits[:, :count]), softmax(logits[:, count:])
         following = ClassifierState(feature_state, decay_state, hidden)
-        return Classification(features, classes, places), following
+        return Classification(features, baseline, classes, places), following

@@ -54,7 +54,8 @@ class FeatureStage:
 
     def advance(
         self, health: Health, trust: Floats, state: FeatureState
-    ) -> tuple[Floats, FeatureState]:
+    ) -> tuple[Floats, Floats, FeatureState]:
+        """Return the features, and each sensor's baseline, which no failure or gap has shifted."""
         doubt = ONE - trust
         repaired = repair(health, doubt) if self._repairs else health.reading
         filtered, window = smooth(self._weights, repaired, state.window)
@@ -85,4 +86,4 @@ class FeatureStage:
             # Repair hides a failed sensor, but not what a controller that it misleads then does.
             health.surprise.take(self._steering, axis=1),
         ]
-        return np.concatenate(features, axis=1), FeatureState(window, sums[-1])
+        return np.concatenate(features, axis=1), baseline, FeatureState(window, sums[-1])

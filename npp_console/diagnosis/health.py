@@ -62,8 +62,6 @@ class Health(NamedTuple):
     """The reading, or the estimate where there is none."""
     despiked: Floats
     """The median of the last three readings."""
-    baseline: Floats
-    """Its fading mean."""
     missing: Bools
     estimate: Floats
     spread: Floats
@@ -252,7 +250,6 @@ class HealthStage:
         health = Health(
             reading=reading,
             despiked=despiked,
-            baseline=baseline,
             missing=missing,
             estimate=estimate,
             spread=spread,

@@ -202,7 +202,7 @@ class Pipeline:
             probability = probability * ~foreign[:, None]
             probability[:, -1] += foreign
 
-        signs = Signs(self.model, self._shares_of_quantity, believed, lone)
+        signs = Signs(self.model, self._shares_of_quantity, believed, found.baseline, lone)
         verdicts, verdict_state = self._verdict.advance(
             probability, found.places, believed.consistency, signs, blind, state.verdict
         )

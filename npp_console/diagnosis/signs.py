@@ -28,7 +28,9 @@ MOVED, _NOISE_MARGIN = 0.03, 3
 SLIGHT_SHARE, _UPHEAVAL_SHARE = 0.15, 1 / 3
 """Of the quantities: how many have moved in a slight event, and once the plant has tripped."""
 LEAST_MOVE = 0.005
-_UNPRECEDENTED, _UNEXPLAINED_SHARE = 3.5, 0.55
+_UNEXPLAINED_SHARE = 0.55
+_GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
+"""Noise adds up over a wide plant, so each quantity is allowed this gap from a precedent."""
 _OUT_OF_RANGE = 0.1
 _SELDOM = 0.05
 
@@ -38,10 +40,15 @@ type Beat = tuple[int, int]
 
 class Signs:
     def __init__(
-        self, model: Model, shares_of_quantity: Floats, health: Health, lone: Bools | None
+        self,
+        model: Model,
+        shares_of_quantity: Floats,
+        health: Health,
+        baseline: Floats,
+        lone: Bools | None,
     ) -> None:
         self._model, self._shares = model, shares_of_quantity
-        self._health, self._lone = health, lone
+        self._health, self._baseline, self._lone = health, baseline, lone
 
     @cached_property
     def discord(self) -> Bools:
@@ -90,7 +97,8 @@ class Signs:
         gaps = np.arcsinh(precedents.moves[event] / unit) - moves
         weights = self._shares * (health.consistency[at] > HALF) * ~np.isnan(gaps[0])
         nearest = np.sqrt((np.nan_to_num(gaps) ** 2 @ weights).min())
-        return bool(nearest > max(_UNPRECEDENTED, _UNEXPLAINED_SHARE * np.sqrt(moves**2 @ weights)))
+        of_noise = _GAP_OF_NOISE * np.sqrt(max(self._total, _FEWEST_FOR_NOISE))
+        return bool(nearest > max(of_noise, _UNEXPLAINED_SHARE * np.sqrt(moves**2 @ weights)))
 
     def lack_witness(self, event: int, beat: Beat) -> bool:
         """Whether one failed sensor would explain it all, and the event should show in more."""
@@ -102,7 +110,7 @@ class Signs:
     def baseline(self, beat: Beat) -> tuple[float, ...]:
         """Where each reading has lately been."""
         step, run = beat
-        return tuple(self._health.baseline[step, :, run].tolist())
+        return tuple(self._baseline[step, :, run].tolist())
 
     def has_left(self, baseline: tuple[float, ...], beat: Beat) -> bool:
         """Whether more sound sensors are away from `baseline` than failures could explain."""
@@ -110,7 +118,7 @@ class Signs:
             return False
         return self._count_moved(baseline, beat) > MOST_FAILED + 0.5
 
-    def show_upheaval(self, baseline: tuple[float, ...], beat: Beat) -> bool:
+    def shows_upheaval(self, baseline: tuple[float, ...], beat: Beat) -> bool:
         """Whether as much of the plant is away from `baseline` as after a trip.
 
         Never with no envelope: taught on so few runs, a model is slow even over what it knows.

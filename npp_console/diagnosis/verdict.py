@@ -81,6 +81,8 @@ class Case:
     """For long enough to be sure of it."""
     left_from: tuple[float, ...] = ()
     """The readings' baseline when the verdict last ceased to be normal."""
+    upheaval: int = 0
+    """Beats of diagnosing in which much of the plant was away from that."""
     leader: int = -1
     place: int = -1
     certain: int = 0
@@ -93,7 +95,6 @@ class Case:
     placed: int = 0
     refuted: int = 0
     blind: int = 0
-    upheaval: int = 0
 
 
 VerdictState = tuple[Case, ...]
@@ -182,7 +183,7 @@ class VerdictStage:
             case.certain = case.likely = 0
             self._add_doubt(case, DOUBT_OF_DISCORD)
         if case.verdict == self._diagnosing and case.left_from and not blind:
-            case.upheaval += signs.show_upheaval(case.left_from, beat)
+            case.upheaval += signs.shows_upheaval(case.left_from, beat)
         is_confirmed = case.verdict in self._places
         verdict = self._review(case) if is_confirmed else self._decide(case, signs, beat, blind)
         if verdict != case.verdict:
@@ -198,6 +199,7 @@ class VerdictStage:
             case.saw_normal = case.saw_normal or self._held(case.normal, RETURN_TO_NORMAL)
         elif case.blind > LONGEST_BLIND_BEATS:
             case.glimpsed_normal = case.saw_normal = False
+            case.upheaval = 0
         elif case.place in self._places.get(verdict, ()):
             self._locate(case)
         return (

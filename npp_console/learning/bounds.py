@@ -24,8 +24,10 @@ _BENDS_OF_NOISE = 3
 """Noise in a recording is no witness. It shows in the median second difference."""
 _ONSET_BEATS = 2
 """An event has yet to show in these, and none is confirmed so soon."""
-_PRECEDENTS = 48
-_PRECEDENT_SECONDS = np.geomspace(15, 600, 16)
+_PRECEDENTS, _MOMENTS = 48, 16
+_LAST_PRECEDENT_BEAT, _LAST_PRECEDENT_SECONDS = 120, 600.0
+_MOVED_UNDER_NOISE, _LEAST_UNDER_NOISE = 2 * MOVED, 2 * LEAST_MOVE
+"""In use, the noise of the readings is added to both."""
 
 
 def fit_envelope(recordings: list[Recording], design: Design, scales: Scales) -> Envelope | None:
@@ -82,21 +84,26 @@ def fit_ranges(recordings: list[Recording], design: Design) -> Ranges:
 
 
 def fit_precedents(recordings: list[Recording], design: Design) -> Precedents:
-    shares, unit = shares_of_quantity(design.sensors), 2 * LEAST_MOVE
-    beats = np.unique(np.ceil(_PRECEDENT_SECONDS / design.beat).astype(int)).tolist()
+    shares, is_erratic = shares_of_quantity(design.sensors), erratic_sensors(recordings)
+    last = max(_LAST_PRECEDENT_BEAT, _LAST_PRECEDENT_SECONDS / design.beat)
+    beats = np.geomspace(_ONSET_BEATS + 1, last, _MOMENTS).round().astype(int).tolist()
     typical = np.full((len(design.classes), _PRECEDENTS, len(shares)), np.nan, dtype=np.float32)
-    is_steady = ~erratic_sensors(recordings)
     for row, event in enumerate(design.events, start=1):
-        runs = [r.moves_after(beats) for r in recordings if r.label.event == event and r.onset]
+        runs = [r for r in recordings if r.label.event == event and r.onset]
         if len(runs) < _FEWEST_RUNS_OF_AN_EVENT:
             continue
-        moves = np.concatenate(runs)[:, is_steady]
-        # Noise hides some moves, so wider events than these can seem slight.
-        slight = moves[
-            (np.abs(moves) > 2 * MOVED) @ shares[is_steady] <= SLIGHT_SHARE * shares.sum()
-        ]
-        slight = np.unique(np.arcsinh(slight / unit), axis=0)
-        if len(slight) >= _PRECEDENTS:
-            centres = KMeans(_PRECEDENTS, random_state=0).fit(slight).cluster_centers_
-            typical[row][:, is_steady] = unit * np.sinh(centres)
+        is_absent = np.mean([np.isnan(run.truth).all(axis=0) for run in runs], axis=0) > 0.5
+        is_known = ~is_absent & ~is_erratic
+        moves = np.unique(np.concatenate([run.moves_after(beats) for run in runs]), axis=0)
+        if len(moves) >= _PRECEDENTS and is_known.any():
+            typical[row][:, is_known] = _typical_slight_moves(moves * is_known, shares)[:, is_known]
     return Precedents(typical)
+
+
+def _typical_slight_moves(moves: Floats, shares: Floats) -> Floats:
+    """Of an event that is never slight, the least that it moves."""
+    moved = (np.abs(moves) > _MOVED_UNDER_NOISE) @ shares
+    slight = moves[moved <= max(SLIGHT_SHARE * shares.sum(), np.sort(moved)[_PRECEDENTS - 1])]
+    clusters = KMeans(_PRECEDENTS, random_state=0).fit(np.arcsinh(slight / _LEAST_UNDER_NOISE))
+    typical: Floats = _LEAST_UNDER_NOISE * np.sinh(clusters.cluster_centers_)
+    return typical

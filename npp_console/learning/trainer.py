@@ -147,7 +147,7 @@ class Trainer:
 
     def _features_of(self, health: Health, trust: Floats, fresh: Bools) -> Floats:
         state = restarted(self._feature_state, self._features.start(1), fresh)
-        features, self._feature_state = self._features.advance(health, trust, state)
+        features, _, self._feature_state = self._features.advance(health, trust, state)
         return features
 
     def _unrepaired_features(self) -> Floats:

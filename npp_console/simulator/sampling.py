@@ -55,6 +55,7 @@ class Mix:
     second_events: float = 0.0
     stray_actions: float = 0.0
     line_ups: float = 0.0
+    """Of all runs."""
     upsets: float = 0.0
     """Of normal runs."""
 

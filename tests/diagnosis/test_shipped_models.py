@@ -12,7 +12,8 @@ from npp_console.plant.spans import Spans
 from npp_console.runs.faults import FaultSource, SensorFault
 from npp_console.runs.noise import PLANT_LIKE, Noise, NoiseSource
 from npp_console.simulator.batch import simulate
-from npp_console.simulator.commands import FailedSensor, Malfunction
+from npp_console.simulator.commands import Action, FailedSensor, Malfunction
+from npp_console.simulator.line_ups import LINE_UPS
 from npp_console.simulator.scenario import Scenario
 
 PRESSURE = {"pctran": "P", "pwr3": "RCS_P"}
@@ -158,3 +159,24 @@ def test_an_events_leading_symptom_alone_is_no_accident(failing, event):
     )
     assert model.verdicts[real[-1]] == event
     assert not {model.verdicts[index] for index in np.unique(imitations)} & {*model.design.events}
+
+
+def test_a_sensor_that_comes_back_just_before_a_slight_event_does_not_hold_it_up():
+    model = Model.load(load_plant("pwr3").model_path)
+    leak = Malfunction(event="letdown_line_break", at=400)
+    (run,) = simulate([Scenario(duration=600, noise=0.01, malfunction=(leak,))])
+    readings = np.stack([run.columns(model.tags)] * 2)
+    readings[0, :405, model.tags.index("CW_FLOW")] = np.nan
+    readings[1, 100:300, model.tags.index("CW_FLOW")] = 0
+    finals = Pipeline(model).run(readings).diagnosis[:, -1]
+    assert [model.verdicts[final] for final in finals] == [leak.event] * 2
+
+
+@pytest.mark.parametrize("noise", [0.0, 0.01])
+def test_a_change_of_line_up_is_no_event_and_no_failed_sensor(noise):
+    model = Model.load(load_plant("pwr3").model_path)
+    actions = [Action(control=one.control, value=one.position, at=150) for one in LINE_UPS]
+    runs = simulate([Scenario(duration=700, noise=noise, action=(one,)) for one in actions])
+    results = Pipeline(model).run(np.stack([run.columns(model.tags) for run in runs]))
+    assert not {model.verdicts[index] for index in results.diagnosis.flat} & {*model.design.events}
+    assert not results.flagged.any()

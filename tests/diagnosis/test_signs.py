@@ -38,7 +38,9 @@ def signs(off="", lasting=True, failed="", doubted="", called_sound="", noise=0.
         trust=1.0 * ~among(failed),
         missing=among(""),
     )
-    return Signs(MODEL, SHARES_OF_QUANTITY, taken_as_sound(health, among(called_sound)[0]), None)
+    return Signs(
+        MODEL, SHARES_OF_QUANTITY, taken_as_sound(health, among(called_sound)[0]), None, None
+    )
 
 
 @pytest.mark.parametrize(
@@ -106,7 +108,7 @@ def test_one_sound_sensor_far_outside_an_events_range_rules_it_out(off, options,
 @pytest.mark.parametrize(("lone", "expected"), [(True, [True, False]), (False, [False, False])])
 def test_a_lone_symptom_will_do_only_for_an_event_that_often_has_no_other(lone, expected):
     model = SimpleNamespace(envelope=SimpleNamespace(lone_shares=[0, 0.3]))
-    found = Signs(model, SHARES_OF_QUANTITY, None, np.array([[lone]]))
+    found = Signs(model, SHARES_OF_QUANTITY, None, None, np.array([[lone]]))
     assert [found.lack_witness(event, (0, 0)) for event in (0, 1)] == expected
 
 
@@ -127,4 +129,4 @@ def test_a_slight_event_needs_a_precedent_if_it_has_any(off, options, expected):
 
 @pytest.mark.parametrize(("off", "expected"), [("abcd", False), ("abcde", True)])
 def test_an_upheaval_moves_more_than_failures_could(off, expected):
-    assert signs(off).show_upheaval(AT_ZERO, (0, 0)) == expected
+    assert signs(off).shows_upheaval(AT_ZERO, (0, 0)) == expected

@@ -60,7 +60,7 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
         baseline=lambda _: (0.5,),
         rule_out=lambda event, _: VERDICTS[event] == shown.get("ruled_out"),
         lack_precedent=lambda event, *_: VERDICTS[event] == shown.get("unprecedented"),
-        show_upheaval=lambda *_: shown.get("upheaval", False),
+        shows_upheaval=lambda *_: shown.get("upheaval", False),
         lack_witness=lambda _, beat: beat[0] < shown.get("lone_until", 0),
         has_left=lambda *_: shown.get("elsewhere", False),
     )

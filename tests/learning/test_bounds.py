@@ -66,6 +66,12 @@ def test_precedents_span_an_events_slight_runs_and_take_many():
     assert moves[:, 2:] == pytest.approx(0)
 
 
+def test_precedents_say_nothing_of_a_sensor_that_training_lacked():
+    runs = recordings("leak", [leak([size, np.nan, 0, 0, 0, 0]) for size in np.linspace(1, 5, 100)])
+    moves = fit_precedents(runs, DESIGN).moves[DESIGN.classes.index("leak")]
+    assert np.isnan(moves).any(axis=0).tolist() == [False, True, False, False, False, False]
+
+
 def test_decoys_imitate_the_leading_symptoms_of_small_events_alone():
     small, violent, cycling = [20, -5, 2, 0, 0, 0], [0, 30, 30, 30, 0, 30], [0, 0, 0, 0, 9, 0]
     runs = recordings("leak", map(leak, (small, violent, cycling)))

@@ -155,7 +155,7 @@ class Benchmark:
     ) -> Scores:
         pipeline = Pipeline(model)
         trial_parts, guess_parts, was_seen, done = [], [], [], 0
-        counted: Section = "whole" if _OF_TEST_RUNS & {*sections} else "healthy"
+        counted: Section = "healthy" if {*sections} == {"healthy"} else "whole"
         for batch in batches(self._examples(model, sections)):
             taught = (example for example in batch if self._suits(example, counted, model))
             was_seen += [fingerprint(example) in model.seen for example in taught]
