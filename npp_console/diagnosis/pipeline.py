@@ -187,14 +187,12 @@ class Pipeline:
         believed = health if vouched is None else taken_as_sound(health, vouched)
         found, classifier_state = self._classifier.advance(health, believed.trust, state.classifier)
 
-        probability, lone, unrest_state = found.classes, None, state.unrest
+        probability, unrest, unrest_state = found.classes, None, state.unrest
         if self._unrest:
-            (restless, lone), unrest_state = self._unrest.advance(
-                believed, blind, vouched, unrest_state
-            )
+            unrest, unrest_state = self._unrest.advance(believed, blind, vouched, unrest_state)
             probability = probability.copy()
-            probability[:, -1] += probability[:, 0] * restless
-            probability[:, 0] *= ~restless
+            probability[:, -1] += probability[:, 0] * unrest.restless
+            probability[:, 0] *= ~unrest.restless
         unseen = (shares < self._lowest_seen) | (shares > self._highest_seen)
         foreign = np.add.reduce(unseen, axis=1) >= self._fewest_foreign
         if np.count_nonzero(foreign):
@@ -202,7 +200,7 @@ class Pipeline:
             probability = probability * ~foreign[:, None]
             probability[:, -1] += foreign
 
-        signs = Signs(self.model, self._shares_of_quantity, believed, found.baseline, lone)
+        signs = Signs(self.model, self._shares_of_quantity, believed, found.baseline, unrest)
         verdicts, verdict_state = self._verdict.advance(
             probability, found.places, believed.consistency, signs, blind, state.verdict
         )

@@ -17,6 +17,7 @@ from npp_console.diagnosis.health import (
 )
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.running import HALF, constant
+from npp_console.diagnosis.unrest import Unrest
 from npp_console.plant.arrays import Bools, Floats
 
 _SURPRISING = constant(np.log1p(4))
@@ -45,10 +46,10 @@ class Signs:
         shares_of_quantity: Floats,
         health: Health,
         baseline: Floats,
-        lone: Bools | None,
+        unrest: Unrest | None,
     ) -> None:
         self._model, self._shares = model, shares_of_quantity
-        self._health, self._baseline, self._lone = health, baseline, lone
+        self._health, self._baseline, self._unrest = health, baseline, unrest
 
     @cached_property
     def discord(self) -> Bools:
@@ -101,11 +102,14 @@ class Signs:
         return bool(nearest > max(of_noise, _UNEXPLAINED_SHARE * np.sqrt(moves**2 @ weights)))
 
     def lack_witness(self, event: int, beat: Beat) -> bool:
-        """Whether one failed sensor would explain it all, and the event should show in more."""
-        envelope = self._model.envelope
-        if envelope is None or self._lone is None:
+        """Whether one failed sensor would explain it all, and the event should show in more.
+
+        If it need not, it should show soon: given hours, noise will lend any failure some support.
+        """
+        envelope, unrest = self._model.envelope, self._unrest
+        if envelope is None or unrest is None:
             return False
-        return bool(self._lone[beat] and envelope.lone_shares[event] < _SELDOM)
+        return bool((unrest.lone if envelope.lone_shares[event] < _SELDOM else unrest.stale)[beat])
 
     def baseline(self, beat: Beat) -> tuple[float, ...]:
         """Where each reading has lately been."""

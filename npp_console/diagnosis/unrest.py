@@ -24,6 +24,7 @@ _MARGIN, _NOISE_MARGIN = 0.006, 1.5
 _HOLD_BEATS = 12
 LONE_MOVE, _WITNESS_BEATS = 0.03, 3
 _WITNESS_MARGIN, _WITNESS_NOISE_MARGIN, _BEYOND_DOUBT = 0.002, 2, 0.9
+_STALE_SECONDS = 300.0
 _ASTRAY_AT_OPENING = 1.5
 _SETTLING_SECONDS = 1800.0
 """After a disturbance: such an opening, a gap, or the failure of a sensor that steers the plant."""
@@ -38,6 +39,8 @@ class Unrest(NamedTuple):
     """The plant cannot be running normally."""
     lone: Bools
     """One quantity has moved far, and no other bears it out."""
+    stale: Bools
+    """And it moved minutes ago, so an event would have been plain by now."""
 
 
 class LoadState(NamedTuple):
@@ -54,9 +57,11 @@ class UnrestState(NamedTuple):
     """The mean of that distance over the run's first beats."""
     beats: Ints
     undisturbed: Ints
-    """Beats on end, as are the next two."""
+    """Beats on end, as are the rest."""
     restless: Ints
     witnessed: Ints
+    far: Ints
+    """For each sensor."""
 
 
 def no_load_yet(runs: int) -> LoadState:
@@ -92,7 +97,8 @@ def _fading_mean(values: Floats, beats: Ints | int, last: Floats) -> Floats:
 
 def at_rest(sensors: int, runs: int) -> UnrestState:
     distances = np.zeros((2, sensors, runs), dtype=np.float32)
-    return UnrestState(no_load_yet(runs), *distances, *np.zeros((4, runs), dtype=int))
+    counts = (np.zeros(shape, dtype=int) for shape in (runs, runs, runs, runs, (sensors, runs)))
+    return UnrestState(no_load_yet(runs), *distances, *counts)
 
 
 class UnrestStage:
@@ -101,6 +107,7 @@ class UnrestStage:
         self._shares = shares_of_quantity(design.sensors)
         self._steering = np.array(design.steering, dtype=int)
         self._settling_beats = int(_SETTLING_SECONDS / design.beat)
+        self._stale_beats = np.array(int(_STALE_SECONDS / design.beat))
 
     def advance(
         self, health: Health, blind: Bools, vouched: Bools | None, state: UnrestState
@@ -120,7 +127,8 @@ class UnrestStage:
         lasting = np.minimum(np.abs(opening), np.abs(away))
         astray = self._count(lasting > envelope.width[:, :1] + margin)
         is_undisturbed = (beats != _OPENING_BEATS) | (astray < _ASTRAY_AT_OPENING)
-        is_undisturbed &= ~blind & ~has_failed(health)[:, self._steering].any(axis=1)
+        failed = has_failed(health)
+        is_undisturbed &= ~blind & ~failed[:, self._steering].any(axis=1)
         undisturbed = streaks(is_undisturbed, state.undisturbed)
         is_settled = undisturbed >= np.minimum(beats, self._settling_beats)
         width_terms[:, _HAS_MOVED] = np.maximum(width_terms[:, _HAS_MOVED], undisturbed < beats)
@@ -130,23 +138,28 @@ class UnrestStage:
         moved, sound = self._count(outside), self._count(outside & (health.consistency > HALF))
         is_unexplained = ((sound >= 1) & (moved > MOST_FAILED)) | ((sound >= 2) & (moved > 2))
         restless = streaks(is_unexplained & is_settled, state.restless)
-        is_lone = is_settled & self._is_lone(np.abs(recent - opening), width, health, vouched)
+
+        moves = np.abs(recent - opening)
+        stirred = moves > HALF * width + _WITNESS_NOISE_MARGIN * health.noise + _WITNESS_MARGIN
+        far = streaks(stirred & (moves > LONE_MOVE), state.far)
+        old = far > self._stale_beats
+        # A symptom that goes missing fades slowly, as it does from the classifier's memory.
+        new = (far > 0) & ~old & ~failed
+        is_lone = is_settled & self._is_lone(old | new, stirred, health, vouched)
         witnessed = streaks(~is_lone, state.witnessed)
-        found = Unrest(restless >= _HOLD_BEATS, witnessed < np.minimum(beats, _WITNESS_BEATS))
-        following = (recent, opening, beats, undisturbed, restless, witnessed)
+        lone = witnessed < np.minimum(beats, _WITNESS_BEATS)
+        found = Unrest(restless >= _HOLD_BEATS, lone, lone & old.any(axis=1) & ~new.any(axis=1))
+        following = (recent, opening, beats, undisturbed, restless, witnessed, far)
         return found, UnrestState(load, *(part[-1] for part in following))
 
     def _is_lone(
-        self, moves: Floats, width: Floats, health: Health, vouched: Bools | None
+        self, symptoms: Bools, stirred: Bools, health: Health, vouched: Bools | None
     ) -> Bools:
         """A slight move will do for a witness, but only from a sensor that is beyond doubt."""
-        stirred = moves > HALF * width + _WITNESS_NOISE_MARGIN * health.noise + _WITNESS_MARGIN
-        # A symptom that goes missing fades slowly, as it does from the classifier's memory.
-        far = stirred & (moves > LONE_MOVE) & ~has_failed(health)
         witnesses = self._count(stirred & (health.consistency > _BEYOND_DOUBT))
-        lone: Bools = far.any(axis=1) & (witnesses < 2)
+        lone: Bools = symptoms.any(axis=1) & (witnesses < 2)
         if vouched is not None:
-            lone &= ~(far & vouched).any(axis=1)
+            lone &= ~(symptoms & vouched).any(axis=1)
         return lone
 
     def _count(self, chosen: Bools) -> Floats:

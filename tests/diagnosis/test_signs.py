@@ -6,6 +6,7 @@ import pytest
 from npp_console.diagnosis.health import Health, taken_as_sound
 from npp_console.diagnosis.model import Precedents, Ranges
 from npp_console.diagnosis.signs import Signs
+from npp_console.diagnosis.unrest import Unrest
 
 TAGS = "abcdefgxyz"
 SHARES_OF_QUANTITY = np.array([1, 1, 1, 1, 1, 1, 1, 1 / 3, 1 / 3, 1 / 3])
@@ -105,10 +106,17 @@ def test_one_sound_sensor_far_outside_an_events_range_rules_it_out(off, options,
     assert [signs(off, **options).rule_out(event, (0, 0)) for event in (0, 1)] == expected
 
 
-@pytest.mark.parametrize(("lone", "expected"), [(True, [True, False]), (False, [False, False])])
-def test_a_lone_symptom_will_do_only_for_an_event_that_often_has_no_other(lone, expected):
+@pytest.mark.parametrize(
+    ("lone", "stale", "expected"),
+    [(True, False, [True, False]), (True, True, [True, True]), (False, False, [False, False])],
+)
+def test_a_lone_symptom_will_do_only_if_new_and_for_an_event_that_often_has_no_other(
+    lone, stale, expected
+):
     model = SimpleNamespace(envelope=SimpleNamespace(lone_shares=[0, 0.3]))
-    found = Signs(model, SHARES_OF_QUANTITY, None, None, np.array([[lone]]))
+    found = Signs(
+        model, SHARES_OF_QUANTITY, None, None, Unrest(None, *np.array([[[lone]], [[stale]]]))
+    )
     assert [found.lack_witness(event, (0, 0)) for event in (0, 1)] == expected
 
 

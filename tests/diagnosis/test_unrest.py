@@ -98,3 +98,20 @@ def test_a_lone_symptom_confirms_its_event_only_if_the_user_vouches_for_it():
     _, state = pipeline.advance(lone[None, :200], pipeline.start())
     called_failed, _ = pipeline.advance(lone[None, 200:], state, 1 * ~others[None])
     assert model.classes.index("boron_dilution") not in called_failed.diagnosis
+
+
+def test_a_lone_symptom_that_has_stood_for_minutes_confirms_no_event(complacent, readings):
+    closure, valve = complacent.classes.index("msiv_closure"), complacent.tags.index("MSIV_A")
+    bias = complacent.classifier.output_bias.copy()
+    bias[closure] += 1000
+    convinced = replace(complacent, classifier=replace(complacent.classifier, output_bias=bias))
+    run = readings["steady"][None].copy()
+    run[:, 100:, valve] = 80
+
+    def verdict_if_convinced_at(second):
+        _, state = Pipeline(complacent).advance(run[:, :second], Pipeline(complacent).start())
+        results, _ = Pipeline(convinced).advance(run[:, second:], state)
+        return complacent.verdicts[results.diagnosis[0, -1]]
+
+    assert verdict_if_convinced_at(200) == "msiv_closure"
+    assert verdict_if_convinced_at(450) == "unknown"
