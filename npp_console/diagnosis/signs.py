@@ -26,10 +26,12 @@ _SECOND_WORST = MISFIT_RANKS.index(2)
 _FAR = constant(0.05)
 _FEWEST_QUANTITIES, _SHARE_OF_QUANTITIES = 2, 0.02
 MOVED, _NOISE_MARGIN = 0.03, 3
-SLIGHT_SHARE, _UPHEAVAL_SHARE = 0.15, 1 / 3
+SLIGHT_SHARE, _UPHEAVAL_SHARE = 0.2, 1 / 3
 """Of the quantities: how many have moved in a slight event, and once the plant has tripped."""
 LEAST_MOVE = 0.005
 _UNEXPLAINED_SHARE = 0.55
+_GAP_OF_ONE = 3.2
+"""Moves are compressed, so this is the gap between a symptom of twelve units and none."""
 _GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
 """Noise adds up over a wide plant, so each quantity is allowed this gap from a precedent."""
 _OUT_OF_RANGE = 0.1
@@ -84,22 +86,24 @@ class Signs:
         beyond = np.maximum(ranges.lowest[event] - level, level - ranges.highest[event])
         return bool(((beyond > margin) & (health.consistency[at] > HALF)).any())
 
-    def lack_precedent(self, event: int, baseline: tuple[float, ...], beat: Beat) -> bool:
-        """Whether a slight event has moved the sound sensors as that one never did.
+    def are_slight(self, baseline: tuple[float, ...], beat: Beat) -> bool:
+        """Whether so little has moved that precedents cover it. Ranges then tell little."""
+        return self._count_moved(baseline, beat) <= SLIGHT_SHARE * self._total
 
-        So little has moved that each reading is within the range of every event.
-        """
-        precedents = self._model.precedents
-        if precedents is None or self._count_moved(baseline, beat) > SLIGHT_SHARE * self._total:
+    def lack_precedent(self, event: int, baseline: tuple[float, ...], beat: Beat) -> bool:
+        """Whether the sound sensors, or just one, have moved as in that event they never did."""
+        if (precedents := self._model.precedents) is None:
             return False
         health, at = self._health, (beat[0], slice(None), beat[1])
         unit = LEAST_MOVE + _NOISE_MARGIN * health.noise[at]
         moves = np.arcsinh((health.despiked[at] - baseline) / unit)
         gaps = np.arcsinh(precedents.moves[event] / unit) - moves
-        weights = self._shares * (health.consistency[at] > HALF) * ~np.isnan(gaps[0])
-        nearest = np.sqrt((np.nan_to_num(gaps) ** 2 @ weights).min())
+        weights = np.sqrt(self._shares) * (health.consistency[at] > HALF) * ~np.isnan(gaps[0])
+        gaps = np.abs(np.nan_to_num(gaps)) * weights
         of_noise = _GAP_OF_NOISE * np.sqrt(max(self._total, _FEWEST_FOR_NOISE))
-        return bool(nearest > max(of_noise, _UNEXPLAINED_SHARE * np.sqrt(moves**2 @ weights)))
+        allowed = max(of_noise, _UNEXPLAINED_SHARE * np.linalg.norm(moves * weights))
+        fits = (np.linalg.norm(gaps, axis=1) <= allowed) & (gaps.max(axis=1) <= _GAP_OF_ONE)
+        return not fits.any()
 
     def lack_witness(self, event: int, beat: Beat) -> bool:
         """Whether one failed sensor would explain it all, and the event should show in more.

@@ -83,6 +83,8 @@ class Case:
     """The readings' baseline when the verdict last ceased to be normal."""
     upheaval: int = 0
     """Beats of diagnosing in which much of the plant was away from that."""
+    unprecedented: int = -1
+    """An event that had no precedent when it was last slight enough to tell."""
     leader: int = -1
     place: int = -1
     certain: int = 0
@@ -195,7 +197,7 @@ class VerdictStage:
             case.age = max(case.age, 0) + 1
         case.blind = case.blind + 1 if blind else 0
         if verdict == _NORMAL:
-            case.doubt, case.glimpsed_normal = 0, True
+            case.doubt, case.glimpsed_normal, case.unprecedented = 0, True, -1
             case.saw_normal = case.saw_normal or self._held(case.normal, RETURN_TO_NORMAL)
         elif case.blind > LONGEST_BLIND_BEATS:
             case.glimpsed_normal = case.saw_normal = False
@@ -266,10 +268,12 @@ class VerdictStage:
         """An event's first beats are outside its range, so that counts only once it is proved."""
         if signs.discord[beat]:
             return True
-        return self._is_proved(case) and (
-            signs.rule_out(case.leader, beat)
-            or (bool(case.left_from) and signs.lack_precedent(case.leader, case.left_from, beat))
-        )
+        if not self._is_proved(case):
+            return False
+        if case.left_from and signs.are_slight(case.left_from, beat):
+            lacks = signs.lack_precedent(case.leader, case.left_from, beat)
+            case.unprecedented = case.leader if lacks else -1
+        return case.unprecedented == case.leader or signs.rule_out(case.leader, beat)
 
     def _is_proved(self, case: Case) -> bool:
         """Of the leading event."""

@@ -24,7 +24,7 @@ _BENDS_OF_NOISE = 3
 """Noise in a recording is no witness. It shows in the median second difference."""
 _ONSET_BEATS = 2
 """An event has yet to show in these, and none is confirmed so soon."""
-_PRECEDENTS, _MOMENTS = 48, 16
+_PRECEDENTS, _MOMENTS = 64, 16
 _LAST_PRECEDENT_BEAT, _LAST_PRECEDENT_SECONDS = 120, 600.0
 _MOVED_UNDER_NOISE, _LEAST_UNDER_NOISE = 2 * MOVED, 2 * LEAST_MOVE
 """In use, the noise of the readings is added to both."""

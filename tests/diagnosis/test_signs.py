@@ -26,7 +26,7 @@ def among(chosen):
     return np.array([tag in chosen for tag in TAGS])[None, :, None]
 
 
-def signs(off="", lasting=True, failed="", doubted="", called_sound="", noise=0.001):
+def signs(off="", lasting=True, failed="", doubted="", called_sound="", noise=0.001, **learned):
     """The last three sensors are channels of one quantity, and the first of them steers."""
     health = Health(*[None] * len(Health._fields))._replace(
         reading=0.2 * among(off),
@@ -39,8 +39,9 @@ def signs(off="", lasting=True, failed="", doubted="", called_sound="", noise=0.
         trust=1.0 * ~among(failed),
         missing=among(""),
     )
+    model = SimpleNamespace(**vars(MODEL) | learned)
     return Signs(
-        MODEL, SHARES_OF_QUANTITY, taken_as_sound(health, among(called_sound)[0]), None, None
+        model, SHARES_OF_QUANTITY, taken_as_sound(health, among(called_sound)[0]), None, None
     )
 
 
@@ -127,7 +128,6 @@ def test_a_lone_symptom_will_do_only_if_new_and_for_an_event_that_often_has_no_o
         ("b", {}, [True, False, False]),
         ("b", {"failed": "b"}, [False, False, False]),
         ("b", {"noise": 0.05}, [False, False, False]),
-        ("cd", {}, [False, False, False]),
     ],
 )
 def test_a_slight_event_needs_a_precedent_if_it_has_any(off, options, expected):
@@ -135,6 +135,15 @@ def test_a_slight_event_needs_a_precedent_if_it_has_any(off, options, expected):
     assert [found.lack_precedent(event, AT_ZERO, (0, 0)) for event in range(3)] == expected
 
 
-@pytest.mark.parametrize(("off", "expected"), [("abcd", False), ("abcde", True)])
-def test_an_upheaval_moves_more_than_failures_could(off, expected):
-    assert signs(off).shows_upheaval(AT_ZERO, (0, 0)) == expected
+def test_one_symptom_that_every_precedent_has_must_be_there_however_well_the_rest_fit():
+    moves = np.full((1, 1, len(TAGS)), 0.2)
+    found = [signs(off, precedents=Precedents(moves)) for off in (TAGS, TAGS[1:])]
+    assert [each.lack_precedent(0, AT_ZERO, (0, 0)) for each in found] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("off", "expected"), [("a", (True, False)), ("abcd", (False, False)), ("abcde", (False, True))]
+)
+def test_an_event_is_slight_or_an_upheaval_by_how_much_has_moved(off, expected):
+    found = signs(off)
+    assert (found.are_slight(AT_ZERO, (0, 0)), found.shows_upheaval(AT_ZERO, (0, 0))) == expected

@@ -60,6 +60,7 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
         baseline=lambda _: (0.5,),
         rule_out=lambda event, _: VERDICTS[event] == shown.get("ruled_out"),
         lack_precedent=lambda event, *_: VERDICTS[event] == shown.get("unprecedented"),
+        are_slight=lambda _, beat: beat[0] < shown.get("slight_until", 1000),
         shows_upheaval=lambda *_: shown.get("upheaval", False),
         lack_witness=lambda _, beat: beat[0] < shown.get("lone_until", 0),
         has_left=lambda *_: shown.get("elsewhere", False),
@@ -100,6 +101,12 @@ def test_no_event_is_confirmed_while_the_readings_contradict_it():
 def test_an_event_that_the_readings_rule_out_ends_as_unknown(sign):
     assert verdicts((NORMAL, 5), (LEAK, 60), **{sign: "leak"})[0][1:] == ["diagnosing", "unknown"]
     assert verdicts((NORMAL, 5), (LEAK, 60), **{sign: "trip"})[0][-1] == "leak"
+
+
+def test_an_event_that_had_no_precedent_is_not_confirmed_for_outgrowing_them():
+    phases = [(NORMAL, 5), (LEAK, 60)]
+    assert verdicts(*phases, unprecedented="leak", slight_until=10)[0][-1] == "unknown"
+    assert verdicts(*phases, unprecedented="leak", slight_until=5)[0][-1] == "leak"
 
 
 def test_an_event_is_not_recognised_by_its_aftermath_alone():
