@@ -28,6 +28,8 @@ CONFIRM_WARILY = Evidence(CONFIRM.probability, 60)
 """Long enough for a run of noise to pass, or a sensor that mimics the event to be found out."""
 PLAINLY_ABNORMAL = Evidence(0.999, 10, beats=2)
 """Short of this, an event is a faint one, and is confirmed warily."""
+MOST_NORMAL = 0.01
+"""Above this, no evidence counts: a small load step or a failed sensor can hover there for long."""
 UNRIVALLED = 0.995
 """Aftermaths look alike, so if a run never looked normal, known rivals must leave this much."""
 CONFIRM_SLOWLY = Evidence(0.9, 100)
@@ -231,8 +233,9 @@ class VerdictStage:
             top = top_place = normal = unknown = math.nan
             case.recovered = 0
         is_distinct = case.glimpsed_normal or top + unknown > UNRIVALLED
-        case.certain = case.certain + 1 if top > CONFIRM.probability and is_distinct else 0
-        case.likely = case.likely + 1 if top > CONFIRM_SLOWLY.probability else 0
+        support = top if normal < MOST_NORMAL else 0
+        case.certain = case.certain + 1 if support > CONFIRM.probability and is_distinct else 0
+        case.likely = case.likely + 1 if support > CONFIRM_SLOWLY.probability else 0
         case.unknown = case.unknown + 1 if unknown > CONFIRM_UNKNOWN.probability else 0
         case.normal = case.normal + 1 if normal > RETURN_TO_NORMAL.probability else 0
         is_abnormal = 1 - normal > LEAVE_NORMAL.probability or classes[-1] > classes[_NORMAL]

@@ -12,9 +12,9 @@ from npp_console.plant.spans import Spans
 from npp_console.runs.faults import FaultSource, SensorFault
 from npp_console.runs.noise import PLANT_LIKE, Noise, NoiseSource
 from npp_console.simulator.batch import simulate
-from npp_console.simulator.commands import Action, FailedSensor, Malfunction
+from npp_console.simulator.commands import Action, FailedSensor, LoadChange, Malfunction
 from npp_console.simulator.line_ups import LINE_UPS
-from npp_console.simulator.scenario import Scenario
+from npp_console.simulator.scenario import Initial, Scenario
 
 PRESSURE = {"pctran": "P", "pwr3": "RCS_P"}
 FLOW = {"pctran": "WRCA", "pwr3": "FLOW_A"}
@@ -180,3 +180,14 @@ def test_a_change_of_line_up_is_no_event_and_no_failed_sensor(noise):
     results = Pipeline(model).run(np.stack([run.columns(model.tags) for run in runs]))
     assert not {model.verdicts[index] for index in results.diagnosis.flat} & {*model.design.events}
     assert not results.flagged.any()
+
+
+def test_a_load_step_too_small_to_see_is_no_steam_leak():
+    model = Model.load(load_plant("pwr3").model_path)
+    step = Scenario(
+        duration=1300, initial=Initial(power=95), load_change=(LoadChange(to=96, at=200),)
+    )
+    readings = simulate([step])[0].columns(model.tags)
+    noise = np.random.default_rng(2).normal(1, 0.01, (12, *readings.shape))
+    found = Pipeline(model).run(np.float32(readings * noise)).diagnosis
+    assert not {model.verdicts[index] for index in np.unique(found)} & {*model.design.events}

@@ -121,10 +121,14 @@ def test_an_event_waits_for_a_second_symptom_but_not_for_ever():
 
 
 def test_an_event_that_normal_still_rivals_must_outlast_a_run_of_noise():
-    faint = (0.01, 0.99, 0, 0, 0)
+    faint = (0.005, 0.995, 0, 0, 0)
     assert "leak" not in verdicts((NORMAL, 5), (faint, 5), (NORMAL, 5))[0]
     assert verdicts((NORMAL, 5), (faint, 6))[0][-1] == "leak"
     assert verdicts((NORMAL, 5), (LEAK, 3))[0][-1] == "leak"
+
+
+def test_an_event_that_leaves_normal_a_fair_chance_is_never_confirmed():
+    assert verdicts((NORMAL, 5), ((0.02, 0.98, 0, 0, 0), 60))[0][1:] == ["diagnosing", "unknown"]
 
 
 def test_a_moment_of_evidence_confirms_nothing():
