@@ -29,7 +29,7 @@ def rebuild(
     ] = None,
     force: ForceOption = False,
 ) -> None:
-    """Train a built-in plant's model again. It takes about 25 minutes on two cores."""
+    """Train a built-in plant's model again. It can take an hour or more on two cores."""
     from npp_console.cli.terminal import progress_bar
     from npp_console.learning.rebuilding import training_examples
     from npp_console.learning.recipes import read_recipe
