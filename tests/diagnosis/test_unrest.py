@@ -84,6 +84,8 @@ def test_blocks_of_any_length_find_unrest_at_the_same_step(complacent, readings)
 
 def test_a_lone_symptom_confirms_its_event_only_if_the_user_vouches_for_it():
     model = Model.load(load_plant("pwr3").model_path)
+    # With nothing else moving, the classifier alone would leave normal too fair a chance.
+    model.classifier.output_bias[model.classes.index("boron_dilution")] += 3
     column, pipeline = model.tags.index("MAKEUP_FLOW"), Pipeline(model)
     (diluting,) = simulate([Scenario(duration=300).with_commands([DILUTION])])
     lone = diluting.columns(model.tags)
