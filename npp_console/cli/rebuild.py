@@ -23,6 +23,10 @@ def rebuild(
     leave_out: Annotated[
         list[str] | None, typer.Option(metavar="EVENT", help="An event not to teach; repeatable.")
     ] = None,
+    start_from: Annotated[
+        Path | None,
+        typer.Option(metavar="MODEL.h5", help="A model of this plant to train further."),
+    ] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="By default the recipe's.")] = None,
     updates: Annotated[
         int | None, typer.Option(min=1, metavar="COUNT", help="By default the recipe's.")
@@ -31,6 +35,7 @@ def rebuild(
 ) -> None:
     """Train a built-in plant's model again. It can take an hour or more on two cores."""
     from npp_console.cli.terminal import progress_bar
+    from npp_console.diagnosis.model import Model
     from npp_console.learning.rebuilding import training_examples
     from npp_console.learning.recipes import read_recipe
     from npp_console.learning.training import fit_model
@@ -40,9 +45,12 @@ def rebuild(
 
     check_writable(output, force)
     folder = load_plant(plant)
+    start = Model.load(start_from) if start_from else None
     for event in leave_out or ():
         if event not in folder.plant.event_by_id:
             raise InputError(f"--leave-out: {not_one_of(event, list(folder.plant.event_by_id))}")
+        if start and event in start.classes:
+            raise InputError(f"--leave-out: {start_from} has already learned {event}.")
     recipe = read_recipe(folder.path)
     given = {
         name: value for name, value in [("seed", seed), ("updates", updates)] if value is not None
@@ -55,6 +63,7 @@ def rebuild(
         def show(share: float) -> None:
             bar.update(task, description="Training", total=1, completed=share)
 
-        model = fit_model(folder.plant.inputs, folder.plant.step, examples, recipe.settings, show)
+        sensors, step = folder.plant.inputs, folder.plant.step
+        model = fit_model(sensors, step, examples, recipe.settings, show, start)
     model.save(output)
     print(f"Wrote {output}")

@@ -1,5 +1,7 @@
 """The trainable twin of `diagnosis.network.Network`."""
 
+from dataclasses import astuple
+
 import torch
 from torch import Tensor, nn
 
@@ -8,6 +10,12 @@ from npp_console.learning.recurrence import recur
 from npp_console.plant.arrays import Floats, Ints
 
 _LONGEST_MEMORY_BEATS = 60
+_PARAMETERS = (
+    *("entry.weight", "entry.bias"),
+    *("gru.weight_ih_l0", "gru.bias_ih_l0", "gru.weight_hh_l0", "gru.bias_hh_l0"),
+    *("head.weight", "head.bias", "output.weight", "output.bias"),
+)
+"""In the order of the twin's fields."""
 
 
 class TrainableNetwork(nn.Module):
@@ -46,12 +54,16 @@ class TrainableNetwork(nn.Module):
             values = self.get_parameter(name).detach().numpy()
             return values if values.ndim == 2 else values[:, None]
 
-        names = (
-            *("entry.weight", "entry.bias"),
-            *("gru.weight_ih_l0", "gru.bias_ih_l0", "gru.weight_hh_l0", "gru.bias_hh_l0"),
-            *("head.weight", "head.bias", "output.weight", "output.bias"),
+        return Network(*map(array, _PARAMETERS))
+
+    def adopt(self, twin: Network) -> None:
+        arrays = (torch.from_numpy(array) for array in astuple(twin))
+        self.load_state_dict(
+            {
+                name: array[:, 0] if "bias" in name else array
+                for name, array in zip(_PARAMETERS, arrays, strict=True)
+            }
         )
-        return Network(*map(array, names))
 
 
 class Recorded:

@@ -44,13 +44,19 @@ _FEATURES_TO_A_SKIPPED_BEAT = 256
 _ESTIMATOR_EVENT_WEIGHT = 0.7
 """Knowing the event helps the estimator, so it is asked for that too."""
 _FALSE_BLAME_WEIGHT = 2.0
+_RATE_OF_A_FURTHER_ROUND = 0.5
 _POLISH_RATES = (0.0008, 0.0015)
 """For sensor health, and for the classifier."""
 
 
 class Trainer:
     def __init__(
-        self, design: Design, scales: Scales, recordings: list[Recording], settings: Settings
+        self,
+        design: Design,
+        scales: Scales,
+        recordings: list[Recording],
+        settings: Settings,
+        start: Model | None = None,
     ) -> None:
         self._design, self._scales, self._large_errors = design, scales, settings.large_errors
         self._rng, lanes_rng = np.random.default_rng(settings.seed).spawn(2)
@@ -59,6 +65,8 @@ class Trainer:
         context = context_features(design)
         features = SENSOR_FEATURES * sensors + context
         components = min(settings.components, SENSOR_FEATURES * sensors)
+        if start:
+            width, components = start.estimator.width, len(start.projection.components) - context
 
         estimator = TrainableNetwork(
             inputs=ESTIMATOR_FEATURES * sensors + 1,
@@ -84,7 +92,8 @@ class Trainer:
         self._decay_rates = nn.ParameterList(
             [torch.ones(features, 1), torch.rand(remembered, features) / features]
         )
-        self._start_optimisers(settings.rate, settings.rate)
+        rate = settings.rate * (_RATE_OF_A_FURTHER_ROUND if start else 1)
+        self._start_optimisers(rate, rate)
         self._teaches_health = True
 
         self._health = HealthStage(design, scales, self._estimator, self._monitor)
@@ -93,8 +102,14 @@ class Trainer:
         self._feature_state = self._features.start(settings.lanes)
         self._decay_state = nothing_held(features, settings.lanes)
         self._hidden = torch.zeros(remembered, settings.lanes)
-        batches = np.clip(settings.updates // _UPDATES_TO_A_BATCH_FOR_PCA, *_BATCHES_FOR_PCA)
-        self._projection = self._fit_projection(components, context, batches)
+        if start:
+            self._projection = start.projection
+            twins = (start.estimator, start.monitor, start.classifier)
+            for network, twin in zip(self._networks, twins, strict=True):
+                network.adopt(twin)
+        else:
+            batches = np.clip(settings.updates // _UPDATES_TO_A_BATCH_FOR_PCA, *_BATCHES_FOR_PCA)
+            self._projection = self._fit_projection(components, context, batches)
         self._upcoming = self._lanes.next_batch()
 
     def model(self) -> Model:

@@ -16,6 +16,7 @@ from npp_console.learning.repeatable import repeatable, tune_thread
 from npp_console.learning.settings import Settings
 from npp_console.learning.trainer import Trainer
 from npp_console.plant.definition import UNKNOWN, Sensor
+from npp_console.plant.errors import InputError
 from npp_console.plant.spans import Spans
 
 Progress = Callable[[float], None]
@@ -28,8 +29,14 @@ def fit_model(
     examples: Iterable[Example],
     settings: Settings,
     progress: Progress = lambda _: None,
+    start: Model | None = None,
 ) -> Model:
-    """The same examples and settings give the same model on the same machine."""
+    """The same examples and settings give the same model on the same machine.
+
+    `start` is a model to train further. Its scales, components and width are kept.
+    """
+    if start and start.sensors != tuple(sensors):
+        raise InputError("The model to start from reads other sensors than this plant has.")
     spans = Spans(sensors)
     recordings = pooled(examples, spans, step, settings.stride)
     seconds = settings.filter_seconds or 2 * step * settings.stride
@@ -43,9 +50,11 @@ def fit_model(
         caution_with_failures=settings.caution_with_failures,
         events=events_of([recording.label for recording in recordings]),
     )
+    if start and start.design.events != design.events:
+        raise InputError("The model to start from knows other events than these runs hold.")
     with repeatable(settings.seed), ThreadPoolExecutor(1, initializer=tune_thread) as second_core:
-        scales = fit_scales(recordings, spans, settings.stride)
-        trainer = Trainer(design, scales, recordings, settings)
+        scales = start.scales if start else fit_scales(recordings, spans, settings.stride)
+        trainer = Trainer(design, scales, recordings, settings, start)
         updates, polishes = settings.updates, round(settings.polish * settings.updates)
         for update in range(updates):
             trainer.learn(update / updates, second_core)
@@ -56,12 +65,13 @@ def fit_model(
             progress((updates + update + 1) / (updates + polishes))
         envelope = fit_envelope(recordings, design, scales)
         precedents = fit_precedents(recordings, design)
+    seen = frozenset(recording.fingerprint for recording in recordings)
     model = replace(
         copy.deepcopy(trainer.model()),
         envelope=envelope,
         ranges=fit_ranges(recordings, design),
         precedents=precedents,
-        seen=frozenset(recording.fingerprint for recording in recordings),
+        seen=seen | start.seen if start else seen,
     )
     odds = settings.event_odds | {UNKNOWN: settings.unknown_odds}
     model.classifier.output_bias[: len(design.classes), 0] += np.log(

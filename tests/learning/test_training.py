@@ -29,19 +29,32 @@ def example(event, size):
     return Example(readings.astype(np.float32), Label(event, start=100))
 
 
-def trained(**settings):
-    examples = [example(event, size) for event in DIRECTIONS for size in (10, 20, 30)]
-    return fit_model(SENSORS, 10, examples, QUICK.model_copy(update=settings))
+def trained(start=None, events=DIRECTIONS, sizes=(10, 20, 30), **settings):
+    examples = [example(event, size) for event in events for size in sizes]
+    return fit_model(SENSORS, 10, examples, QUICK.model_copy(update=settings), start=start)
+
+
+def leading_events(model):
+    results = Pipeline(model).run(np.stack([example(event, 25).readings for event in DIRECTIONS]))
+    return [model.classes[index] for index in results.probability[:, -1, :-1].argmax(axis=1)]
 
 
 @pytest.mark.parametrize("repair", ["estimate", "decay"])
 def test_a_short_training_tells_events_apart_and_survives_its_file(repair, tmp_path):
     trained(updates=90, polish=0.1, repair=repair, rate=0.03).save(tmp_path / "model.h5")
     model = Model.load(tmp_path / "model.h5")
-    results = Pipeline(model).run(np.stack([example(event, 25).readings for event in DIRECTIONS]))
-    leading = results.probability[:, -1, :-1].argmax(axis=1)
-    assert [model.classes[index] for index in leading] == list(DIRECTIONS)
+    assert leading_events(model) == list(DIRECTIONS)
     assert (model.decay is not None) == (repair == "decay")
+
+
+def test_a_further_round_keeps_what_the_first_learned_and_which_runs_it_saw():
+    first = trained(updates=90, rate=0.03)
+    further = trained(first, sizes=(15,), width=32, components=4)
+    assert leading_events(further) == list(DIRECTIONS) != leading_events(trained())
+    assert not np.array_equal(further.classifier.output, first.classifier.output)
+    assert first.seen < further.seen
+    with pytest.raises(InputError, match="other events"):
+        trained(first, events=("normal", "rise"))
 
 
 def test_a_reading_is_rare_only_by_the_word_of_many_runs():
