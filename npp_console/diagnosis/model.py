@@ -18,6 +18,7 @@ from npp_console.plant.files import Schema, replacing
 
 _FILE_TYPE = "model"
 _FORMAT = 1
+_NOISE_MARGIN = 3
 _REMEDY = "`npp-console train` makes a plant's model."
 
 
@@ -89,10 +90,16 @@ class Envelope:
 
 @dataclass(frozen=True)
 class Ranges:
-    """Classes × inputs: the true values that training showed in each event, in shares of span."""
+    """Classes × inputs: the true values that training showed in each class, in shares of span."""
 
     lowest: Floats
     highest: Floats
+
+    def excess(self, row: int, levels: Floats, noise: Floats) -> Floats:
+        """How far levels, ... × inputs × runs, are outside one class's range, noise aside."""
+        lowest, highest = self.lowest[row, :, None], self.highest[row, :, None]
+        beyond: Floats = np.maximum(lowest - levels, levels - highest) - _NOISE_MARGIN * noise
+        return beyond
 
 
 @dataclass(frozen=True)

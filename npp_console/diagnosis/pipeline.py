@@ -20,6 +20,7 @@ from npp_console.diagnosis.pooling import none_waiting, pool
 from npp_console.diagnosis.results import Results
 from npp_console.diagnosis.running import restarted, streaks, within_span
 from npp_console.diagnosis.signs import Signs
+from npp_console.diagnosis.stillness import StillnessStage, StillnessState
 from npp_console.diagnosis.unrest import UnrestStage, UnrestState, at_rest
 from npp_console.diagnosis.verdict import LONGEST_BLIND_BEATS, VerdictStage, VerdictState
 from npp_console.plant.arrays import Bools, Floats, Ints
@@ -41,6 +42,7 @@ class BeatState(NamedTuple):
     unrest: UnrestState
     verdict: VerdictState
     flags: FlagState
+    stillness: StillnessState
     blind: Ints
     """Beats on end with too many inputs lost."""
 
@@ -68,6 +70,7 @@ class Pipeline:
         self._shares_of_quantity = shares_of_quantity(design.sensors)
         self._verdict = VerdictStage(design)
         self._flags = FlagStage(design)
+        self._stillness = StillnessStage(model)
         self._weights = design.filter.weights(design.step)
         self._indications = np.flatnonzero(self._spans.is_state)
         self._lowest_seen = model.scales.lowest[None] - _FOREIGN_MARGIN
@@ -84,6 +87,7 @@ class Pipeline:
             at_rest(*shape),
             self._verdict.start(runs),
             self._flags.start(runs),
+            self._stillness.start(runs),
             np.zeros(runs, dtype=int),
         )
         window = np.full((len(self._weights) - 1, *shape[::-1]), np.nan, dtype=np.float32)
@@ -207,6 +211,10 @@ class Pipeline:
         consistency, flagged, flag_state = self._flags.advance(
             health, probability, verdicts.diagnosis.T, blind, state.flags
         )
+        blamed = flagged if vouched is None else flagged & ~vouched
+        verdicts, stillness_state = self._stillness.advance(
+            health, blamed, probability, verdicts, state.stillness
+        )
         results = Results(
             probability=probability.transpose(_RUNS_FIRST),
             diagnosis=verdicts.diagnosis,
@@ -222,4 +230,4 @@ class Pipeline:
             features=found.features.transpose(_RUNS_FIRST),
         )
         following = (health_state, classifier_state, unrest_state, verdict_state, flag_state)
-        return results, BeatState(*following, state.blind)
+        return results, BeatState(*following, stillness_state, state.blind)

@@ -35,6 +35,7 @@ _GAP_OF_ONE = 3.2
 _GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
 """Noise adds up over a wide plant, so each quantity is allowed this gap from a precedent."""
 _OUT_OF_RANGE = 0.1
+_FIRST_BEATS = 4
 _SELDOM = 0.05
 
 type Beat = tuple[int, int]
@@ -77,14 +78,22 @@ class Signs:
         few: Bools = self._failed.any(axis=1) & (count_suspects(self._health) <= MOST_FAILED)
         return few
 
-    def rule_out(self, event: int, beat: Beat) -> bool:
-        """Whether a sound sensor reads what it never did in that event."""
+    def rule_out(self, event: int, beat: Beat, witnesses: tuple[int, ...] = ()) -> bool:
+        """Whether a sensor reads what it never did in that event: by default, any sound one."""
         if (ranges := self._model.ranges) is None:
             return False
-        health, at = self._health, (beat[0], slice(None), beat[1])
-        level, margin = health.despiked[at], _OUT_OF_RANGE + _NOISE_MARGIN * health.noise[at]
-        beyond = np.maximum(ranges.lowest[event] - level, level - ranges.highest[event])
-        return bool(((beyond > margin) & (health.consistency[at] > HALF)).any())
+        health, at = self._health, (beat[0], slice(None), beat[1], None)
+        beyond = ranges.excess(event, health.despiked[at], health.noise[at]) > _OUT_OF_RANGE
+        beyond &= ~health.missing[at]
+        return bool(beyond[[*witnesses] if witnesses else health.consistency[at] > HALF].any())
+
+    def first_symptoms(self, beat: Beat) -> tuple[int, ...]:
+        """The sensors that have only just moved far, and have no other channel to outvote them."""
+        if self._unrest is None:
+            return ()
+        far = self._unrest.far[beat[0], :, beat[1]]
+        is_first = (far > 0) & (far <= _FIRST_BEATS) & (self._shares == 1)
+        return tuple(np.flatnonzero(is_first).tolist())
 
     def are_slight(self, baseline: tuple[float, ...], beat: Beat) -> bool:
         """Whether so little has moved that precedents cover it. Ranges then tell little."""

@@ -33,7 +33,7 @@ _HAS_MOVED = -1
 
 
 class Unrest(NamedTuple):
-    """Time × runs."""
+    """Time × runs, but for `far`."""
 
     restless: Bools
     """The plant cannot be running normally."""
@@ -41,6 +41,8 @@ class Unrest(NamedTuple):
     """One quantity has moved far, and no other bears it out."""
     stale: Bools
     """And it moved minutes ago, so an event would have been plain by now."""
+    far: Ints
+    """Time × sensors × runs: the beats for which each reading has been far from what is normal."""
 
 
 class LoadState(NamedTuple):
@@ -148,7 +150,8 @@ class UnrestStage:
         is_lone = is_settled & self._is_lone(old | new, stirred, health, vouched)
         witnessed = streaks(~is_lone, state.witnessed)
         lone = witnessed < np.minimum(beats, _WITNESS_BEATS)
-        found = Unrest(restless >= _HOLD_BEATS, lone, lone & old.any(axis=1) & ~new.any(axis=1))
+        stale = lone & old.any(axis=1) & ~new.any(axis=1)
+        found = Unrest(restless >= _HOLD_BEATS, lone, stale, far)
         following = (recent, opening, beats, undisturbed, restless, witnessed, far)
         return found, UnrestState(load, *(part[-1] for part in following))
 

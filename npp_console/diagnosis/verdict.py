@@ -83,6 +83,8 @@ class Case:
     """For long enough to be sure of it."""
     left_from: tuple[float, ...] = ()
     """The readings' baseline when the verdict last ceased to be normal."""
+    first_symptoms: tuple[int, ...] = ()
+    """The sensors that moved just then. Few fail at that very time, however they look."""
     upheaval: int = 0
     """Beats of diagnosing in which much of the plant was away from that."""
     unprecedented: int = -1
@@ -182,12 +184,14 @@ class VerdictStage:
         self._weigh(case, classes, places, caution, blind)
         if case.leader in self._mimicked and self._is_mimicked(case.leader, mimics):
             case.certain = case.likely = 0
+        if case.verdict == self._diagnosing and case.left_from and not blind:
+            if case.age == 0:
+                case.first_symptoms = signs.first_symptoms(beat)
+            case.upheaval += signs.shows_upheaval(case.left_from, beat)
         is_candidate = case.leader in self._places and case.verdict not in self._places
         if is_candidate and not blind and self._is_contradicted(case, signs, beat):
             case.certain = case.likely = 0
             self._add_doubt(case, DOUBT_OF_DISCORD)
-        if case.verdict == self._diagnosing and case.left_from and not blind:
-            case.upheaval += signs.shows_upheaval(case.left_from, beat)
         is_confirmed = case.verdict in self._places
         verdict = self._review(case) if is_confirmed else self._decide(case, signs, beat, blind)
         if verdict != case.verdict:
@@ -200,6 +204,7 @@ class VerdictStage:
         case.blind = case.blind + 1 if blind else 0
         if verdict == _NORMAL:
             case.doubt, case.glimpsed_normal, case.unprecedented = 0, True, -1
+            case.first_symptoms = ()
             case.saw_normal = case.saw_normal or self._held(case.normal, RETURN_TO_NORMAL)
         elif case.blind > LONGEST_BLIND_BEATS:
             case.glimpsed_normal = case.saw_normal = False
@@ -273,6 +278,9 @@ class VerdictStage:
             return True
         if not self._is_proved(case):
             return False
+        if case.first_symptoms and signs.rule_out(case.leader, beat, case.first_symptoms):
+            # Waiting will not do: that symptom may pass once the plant trips.
+            case.doubt = MOST_DOUBT
         if case.left_from and signs.are_slight(case.left_from, beat):
             lacks = signs.lack_precedent(case.leader, case.left_from, beat)
             case.unprecedented = case.leader if lacks else -1

@@ -10,6 +10,7 @@ from npp_console.diagnosis.signs import LEAST_MOVE, MOVED, SLIGHT_SHARE
 from npp_console.diagnosis.unrest import LONE_MOVE, describe_load, no_load_yet
 from npp_console.learning.corpus import Recording, calm_runs, erratic_sensors
 from npp_console.plant.arrays import Floats
+from npp_console.plant.definition import NORMAL
 
 _FEWEST_NORMAL_RUNS = 300
 _FEWEST_RUNS_OF_AN_EVENT = 100
@@ -75,9 +76,11 @@ def _lone_shares(recordings: list[Recording], design: Design) -> Floats:
 def fit_ranges(recordings: list[Recording], design: Design) -> Ranges:
     shape = (len(design.classes), len(design.sensors))
     lowest, highest = np.zeros(shape, dtype=np.float32), np.ones(shape, dtype=np.float32)
-    for row, event in enumerate(design.events, start=1):
+    for row, event in enumerate(design.classes[:-1]):
         runs = [r.truth[r.onset + _ONSET_BEATS :] for r in recordings if r.label.event == event]
         if sum(len(run) > 0 for run in runs) >= _FEWEST_RUNS_OF_AN_EVENT:
+            if event == NORMAL:
+                runs += [r.truth[: max(r.onset - _ONSET_BEATS, 0)] for r in recordings]
             beats = np.concatenate(runs)
             lowest[row], highest[row] = np.fmin.reduce(beats), np.fmax.reduce(beats)
     return Ranges(lowest, highest)

@@ -39,12 +39,12 @@ class Lanes:
         settings: Settings,
         rng: np.random.Generator,
     ) -> None:
-        self._teller = Storyteller(design, recordings, settings.straying, rng)
+        self.teller = Storyteller(design, recordings, settings.straying, rng)
         self.erratic = erratic_sensors(recordings)
-        self._inventor = Inventor(design, self._teller, self.erratic, rng)
+        self._inventor = Inventor(design, self.teller, self.erratic, rng)
         self._instruments = Instruments(design, rng)
         self._rng, self._chunk, lanes = rng, settings.chunk, settings.lanes
-        self._made_up = settings.made_up if self._teller.has_events else 0
+        self._made_up = settings.made_up if self.teller.has_events else 0
         self._decoys = Decoys(design, recordings, self.erratic)
         self.shows_decoys = False
         self._episodes: dict[int, Episode] = {}
@@ -81,12 +81,12 @@ class Lanes:
 
     def _begin(self, lane: int) -> None:
         if (source := self._sources[lane]) is not None:
-            difficulty = self._teller.difficulty
+            difficulty = self.teller.difficulty
             change = min(self._losses[lane], 1.5) - difficulty[source]
             difficulty[source] += (1 - _DIFFICULTY_MEMORY) * change
         made_up = self._rng.random() < self._made_up
         noise = self._instruments.draw_noise()
-        story = self._inventor.invent(noise) if made_up else self._teller.tell()
+        story = self._inventor.invent(noise) if made_up else self.teller.tell()
         decoy = self._draw_decoy(story)
         self._episodes[lane] = self._instruments.report(story, noise, decoy)
         self._sources[lane] = story.source

@@ -32,6 +32,8 @@ class Settings(Schema):
     """The weight of the estimator's large errors, beside its likelihood."""
     polish: float = Field(default=0, ge=0)
     """Further updates, as a share of the others, in which failures imitate small events."""
+    revisits: float = Field(default=0, ge=0, lt=1)
+    """The share of their recorded episodes that retell the events that still look strange."""
     polishes_health: bool = True
     """Otherwise those updates are for the classifier alone."""
     unknown_odds: float = Field(default=0.2, gt=0)

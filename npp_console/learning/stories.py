@@ -54,12 +54,20 @@ class Storyteller:
         self._normal_ends = np.array([recordings[index].truth[-1] for index in self._normals])
         self.difficulty = np.ones(len(recordings))
         """The recent loss on each recording."""
+        self._revisits, self._strangeness = 0.0, np.zeros(len(recordings))
 
     @property
     def has_events(self) -> bool:
         return bool(self._is_event.any())
 
+    def revisit(self, share: float, strangeness: Floats) -> None:
+        """From now on, draw this share of the stories by each recording's strangeness."""
+        self._revisits, self._strangeness = share * strangeness.any(), strangeness.astype(float)
+
     def tell(self) -> Story:
+        if self._revisits and self._rng.random() < self._revisits:
+            chances = self._strangeness / self._strangeness.sum()
+            return self._retold(int(self._rng.choice(len(chances), p=chances)))
         return self._steady() if self._rng.random() < _STEADY_SHARE else self._retold(self._pick())
 
     def usual_lengths(self) -> tuple[int, int]:

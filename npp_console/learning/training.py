@@ -19,6 +19,8 @@ from npp_console.plant.definition import UNKNOWN, Sensor
 from npp_console.plant.errors import InputError
 from npp_console.plant.spans import Spans
 
+_UPDATES_TO_A_SURVEY = 800
+
 Progress = Callable[[float], None]
 """Told the share of the work that is done. It may raise to cancel."""
 
@@ -35,8 +37,9 @@ def fit_model(
 
     `start` is a model to train further. Its scales, components and width are kept.
     """
-    if start and start.sensors != tuple(sensors):
-        raise InputError("The model to start from reads other sensors than this plant has.")
+    if start:
+        _check_start(start.design, sensors, settings)
+        start = _with_odds(start, settings, power=-1)
     spans = Spans(sensors)
     recordings = pooled(examples, spans, step, settings.stride)
     seconds = settings.filter_seconds or 2 * step * settings.stride
@@ -61,6 +64,8 @@ def fit_model(
             progress((update + 1) / (updates + polishes))
         trainer.begin_polish(settings.polishes_health)
         for update in range(polishes):
+            if settings.revisits and update % _UPDATES_TO_A_SURVEY == 0:
+                trainer.revisit(settings.revisits, recordings)
             trainer.learn(update / polishes, second_core)
             progress((updates + update + 1) / (updates + polishes))
         envelope = fit_envelope(recordings, design, scales)
@@ -73,8 +78,19 @@ def fit_model(
         precedents=precedents,
         seen=seen | start.seen if start else seen,
     )
+    return _with_odds(model, settings)
+
+
+def _check_start(design: Design, sensors: Sequence[Sensor], settings: Settings) -> None:
+    if design.sensors != tuple(sensors):
+        raise InputError("The model to start from reads other sensors than this plant has.")
+    if design.stride != settings.stride or "decay" in (design.repair, settings.repair):
+        raise InputError("Training further takes the same stride, and repair by estimate.")
+
+
+def _with_odds(model: Model, settings: Settings, power: int = 1) -> Model:
+    """Scale the trained odds as the settings ask. A power of -1 undoes that."""
     odds = settings.event_odds | {UNKNOWN: settings.unknown_odds}
-    model.classifier.output_bias[: len(design.classes), 0] += np.log(
-        [odds.get(name, 1) for name in design.classes]
-    )
-    return model
+    bias = model.classifier.output_bias.copy()
+    bias[: len(model.classes), 0] += power * np.log([odds.get(name, 1) for name in model.classes])
+    return replace(model, classifier=replace(model.classifier, output_bias=bias))

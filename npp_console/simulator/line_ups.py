@@ -47,7 +47,7 @@ UPSETS: tuple[tuple[str, str | None], ...] = (
     *((f"main_feed_{loop.lower()}", "shut") for loop in LOOPS),
 )
 """These leave the plant neither normal nor in any event. A valve takes an opening instead."""
-_FAR_OPENINGS = ((0, 25), (90, 100))
+_FAR_OPENINGS = ((0, 10), (90, 100))
 """Per cent. Between them, a feed valve may be about where its controller had it."""
 
 

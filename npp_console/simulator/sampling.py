@@ -32,6 +32,7 @@ _DEFAULT_MODE_SHARE = 0.3
 _LARGEST_SIZE_SHARE = 0.08
 _RAMP_SHARE, _LONGEST_RAMP = 0.25, 60.0
 _SECONDS_BETWEEN_LOAD_CHANGES = (120.0, 1500.0)
+_TRIMS = (1, 1, 2, 2, 3, 4)
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,14 @@ class Mix:
     """The seconds of normal running before the event."""
     after: float = 900.0
     """Seconds from the event to the end."""
+    smallest: float = 0.0
+    """How far up the logarithm of a mode's usual sizes the draws begin, from 0 to 1."""
     noise: float | Literal["plant-like"] = 0.0
     load_changes: float = 0.5
     """Of normal runs."""
     load_changes_with_event: float = 0.1
+    trims: float = 0.0
+    """Of load changes: those of a few per cent, which look much like a small steam leak."""
     crews: float = 0.0
     """Of runs with an event, a failed channel or a failed automatic action."""
     failed_channels: float = 0.0
@@ -84,14 +89,14 @@ def draw_scenario(event: str, random: np.random.Generator, mix: Mix) -> Scenario
     commands: list[Command] = []
     if event == NORMAL:
         if random.random() < mix.load_changes:
-            commands += _load_changes(random, power, start, duration)
+            commands += _load_changes(random, mix, power, start, duration)
         if mix.upsets and random.random() < mix.upsets:
             commands.append(draw_upset(random, start))
     else:
-        malfunction = draw_malfunction(event, random, start)
+        malfunction = draw_malfunction(event, random, start, mix.smallest)
         commands.append(malfunction)
         if random.random() < mix.load_changes_with_event:
-            commands += _load_changes(random, power, random.uniform(0, start), start)
+            commands += _load_changes(random, mix, power, random.uniform(0, start), start)
         if random.random() < mix.second_events:
             other = str(random.choice([name for name in EVENTS if name != event]))
             commands.append(draw_malfunction(other, random, start + float(random.integers(60))))
@@ -119,13 +124,16 @@ def draw_scenario(event: str, random: np.random.Generator, mix: Mix) -> Scenario
     return scenario.with_commands(commands + (crew.commands if attended else []))
 
 
-def draw_malfunction(event: str, random: np.random.Generator, at: float) -> Malfunction:
+def draw_malfunction(
+    event: str, random: np.random.Generator, at: float, smallest: float = 0.0
+) -> Malfunction:
     """Sizes are log-uniform over the mode's usual range, with some at its very top."""
     modes = EVENTS[event].modes
     mode = modes[0 if random.random() < _DEFAULT_MODE_SHARE else random.integers(len(modes))]
     size, ramp = None, 0.0
     if mode.size:
-        drawn = np.exp(random.uniform(*np.log(mode.size.usual)))
+        low, high = np.log(mode.size.usual)
+        drawn = np.exp(random.uniform(low + smallest * (high - low), high))
         size = (
             mode.size.usual[1] if random.random() < _LARGEST_SIZE_SHARE else float(f"{drawn:.3g}")
         )
@@ -136,11 +144,14 @@ def draw_malfunction(event: str, random: np.random.Generator, at: float) -> Malf
 
 
 def _load_changes(
-    random: np.random.Generator, load: float, time: float, end: float
+    random: np.random.Generator, mix: Mix, load: float, time: float, end: float
 ) -> list[LoadChange]:
     changes = []
     while time < end:
         target, rate = float(random.integers(30, 101)), round(random.uniform(0.5, 5.0), 1)
+        if mix.trims and random.random() < mix.trims:
+            target = load + int(random.choice(_TRIMS)) * (1 if target > load else -1)
+            target = min(max(target, 30.0), 100.0)
         changes.append(LoadChange(to=target, rate=rate, at=round(time)))
         time += 60 * abs(target - load) / rate + random.uniform(*_SECONDS_BETWEEN_LOAD_CHANGES)
         load = target

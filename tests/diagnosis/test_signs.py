@@ -107,6 +107,17 @@ def test_one_sound_sensor_far_outside_an_events_range_rules_it_out(off, options,
     assert [signs(off, **options).rule_out(event, (0, 0)) for event in (0, 1)] == expected
 
 
+def test_a_first_symptom_rules_an_event_out_however_failed_it_looks():
+    found = signs("a", failed="a")
+    assert [found.rule_out(0, (0, 0), first) for first in ((), (0,), (1,))] == [False, True, False]
+
+
+def test_first_symptoms_have_just_moved_and_have_no_redundant_channel():
+    far = 2 * among("ax") + 30 * among("b")
+    found = Signs(MODEL, SHARES_OF_QUANTITY, None, None, Unrest(None, None, None, far))
+    assert found.first_symptoms((0, 0)) == (TAGS.index("a"),)
+
+
 @pytest.mark.parametrize(
     ("lone", "stale", "expected"),
     [(True, False, [True, False]), (True, True, [True, True]), (False, False, [False, False])],
@@ -116,7 +127,7 @@ def test_a_lone_symptom_will_do_only_if_new_and_for_an_event_that_often_has_no_o
 ):
     model = SimpleNamespace(envelope=SimpleNamespace(lone_shares=[0, 0.3]))
     found = Signs(
-        model, SHARES_OF_QUANTITY, None, None, Unrest(None, *np.array([[[lone]], [[stale]]]))
+        model, SHARES_OF_QUANTITY, None, None, Unrest(None, *np.array([[[lone]], [[stale]]]), None)
     )
     assert [found.lack_witness(event, (0, 0)) for event in (0, 1)] == expected
 

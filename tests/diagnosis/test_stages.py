@@ -58,7 +58,12 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
         discord=discord,
         few_failed=few_failed,
         baseline=lambda _: (0.5,),
-        rule_out=lambda event, _: VERDICTS[event] == shown.get("ruled_out"),
+        first_symptoms=lambda _: (0,),
+        rule_out=lambda event, beat, first=(): (
+            beat[0] < shown.get("first_symptom_until", 0)
+            if first
+            else VERDICTS[event] == shown.get("ruled_out")
+        ),
         lack_precedent=lambda event, *_: VERDICTS[event] == shown.get("unprecedented"),
         are_slight=lambda _, beat: beat[0] < shown.get("slight_until", 1000),
         shows_upheaval=lambda *_: shown.get("upheaval", False),
@@ -101,6 +106,12 @@ def test_no_event_is_confirmed_while_the_readings_contradict_it():
 def test_an_event_that_the_readings_rule_out_ends_as_unknown(sign):
     assert verdicts((NORMAL, 5), (LEAK, 60), **{sign: "leak"})[0][1:] == ["diagnosing", "unknown"]
     assert verdicts((NORMAL, 5), (LEAK, 60), **{sign: "trip"})[0][-1] == "leak"
+
+
+def test_an_event_that_a_first_symptom_ruled_out_is_not_confirmed_once_that_has_passed():
+    phases = [(NORMAL, 5), (LEAK, 60)]
+    assert verdicts(*phases, first_symptom_until=10)[0][1:] == ["diagnosing", "unknown"]
+    assert verdicts(*phases, first_symptom_until=5)[0][-1] == "leak"
 
 
 def test_an_event_that_had_no_precedent_is_not_confirmed_for_outgrowing_them():

@@ -56,6 +56,13 @@ def test_an_event_is_held_to_its_range_only_by_the_word_of_many_runs():
     assert many.highest[1, :2] == pytest.approx([0.8, 0.5])
 
 
+def test_the_range_of_normal_running_takes_in_the_calm_before_events():
+    runs = recordings("normal", [load_change(0, after) for after in np.linspace(-20, 10, 100)])
+    ranges = fit_ranges(runs + recordings("leak", [leak([40] * 6) - 5]), DESIGN)
+    assert ranges.lowest[0, [0, 5]] == pytest.approx([0.3, 0.45])
+    assert ranges.highest[0, [0, 5]] == pytest.approx([0.6, 0.5])
+
+
 def test_precedents_span_an_events_slight_runs_and_take_many():
     slight = [leak([size, size / 10, 0, 0, 0, 0]) for size in np.linspace(1, 5, 99)]
     runs = recordings("leak", [*slight, leak([30, 30, 30, 30, 0, 0])])

@@ -41,7 +41,9 @@ def leading_events(model):
 
 @pytest.mark.parametrize("repair", ["estimate", "decay"])
 def test_a_short_training_tells_events_apart_and_survives_its_file(repair, tmp_path):
-    trained(updates=90, polish=0.1, repair=repair, rate=0.03).save(tmp_path / "model.h5")
+    trained(updates=90, polish=0.1, revisits=0.2, repair=repair, rate=0.03).save(
+        tmp_path / "model.h5"
+    )
     model = Model.load(tmp_path / "model.h5")
     assert leading_events(model) == list(DIRECTIONS)
     assert (model.decay is not None) == (repair == "decay")
@@ -52,6 +54,7 @@ def test_a_further_round_keeps_what_the_first_learned_and_which_runs_it_saw():
     further = trained(first, sizes=(15,), width=32, components=4)
     assert leading_events(further) == list(DIRECTIONS) != leading_events(trained())
     assert not np.array_equal(further.classifier.output, first.classifier.output)
+    assert further.classifier.output_bias == pytest.approx(first.classifier.output_bias, abs=0.1)
     assert first.seen < further.seen
     with pytest.raises(InputError, match="other events"):
         trained(first, events=("normal", "rise"))
