@@ -36,7 +36,7 @@ _GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
 """Noise adds up over a wide plant, so each quantity is allowed this gap from a precedent."""
 _OUT_OF_RANGE = 0.1
 _FIRST_BEATS = 4
-_SELDOM = 0.05
+_SELDOM = 0.1
 
 type Beat = tuple[int, int]
 """A step and a run."""

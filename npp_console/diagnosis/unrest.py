@@ -21,7 +21,7 @@ _SLIGHT_MOVE = 0.05
 """In standard deviations of normal loads. After more, tanks and rods never quite come back."""
 _RECENT_BEATS = _OPENING_BEATS = 6
 _MARGIN, _NOISE_MARGIN = 0.006, 1.5
-_HOLD_BEATS = 12
+_HOLD_BEATS = 24
 LONE_MOVE, _WITNESS_BEATS = 0.03, 3
 _WITNESS_MARGIN, _WITNESS_NOISE_MARGIN, _BEYOND_DOUBT = 0.002, 2, 0.9
 _STALE_SECONDS = 300.0

@@ -89,6 +89,8 @@ class Case:
     """Beats of diagnosing in which much of the plant was away from that."""
     unprecedented: int = -1
     """An event that had no precedent when it was last slight enough to tell."""
+    was_marked: bool = False
+    """Plainly abnormal, or in doubt, since the plant was last normal. A load change is neither."""
     leader: int = -1
     place: int = -1
     certain: int = 0
@@ -204,7 +206,7 @@ class VerdictStage:
         case.blind = case.blind + 1 if blind else 0
         if verdict == _NORMAL:
             case.doubt, case.glimpsed_normal, case.unprecedented = 0, True, -1
-            case.first_symptoms = ()
+            case.first_symptoms, case.was_marked = (), False
             case.saw_normal = case.saw_normal or self._held(case.normal, RETURN_TO_NORMAL)
         elif case.blind > LONGEST_BLIND_BEATS:
             case.glimpsed_normal = case.saw_normal = False
@@ -246,6 +248,7 @@ class VerdictStage:
         is_abnormal = 1 - normal > LEAVE_NORMAL.probability or classes[-1] > classes[_NORMAL]
         case.abnormal = case.abnormal + 1 if is_abnormal else 0
         case.plain = case.plain + 1 if 1 - normal > PLAINLY_ABNORMAL.probability else 0
+        case.was_marked |= case.doubt > 0 or self._held(case.plain, PLAINLY_ABNORMAL)
         case.placed = case.placed + 1 if top_place > CONFIRM_LOCATION.probability else 0
         if case.verdict in self._places:
             others = 1 - normal - known[case.verdict] / total
@@ -313,7 +316,7 @@ class VerdictStage:
             abnormal = self._held(case.abnormal, LEAVE_NORMAL)
             return self._diagnosing if abnormal or blind else _NORMAL
         is_fading = case.leader == _NORMAL and case.age * self._beat >= LINGERING_SECONDS
-        if is_fading and not blind and _is_elsewhere(case, signs, beat):
+        if is_fading and case.was_marked and not blind and _is_elsewhere(case, signs, beat):
             return self._unknown
         starts_normal = case.age < 0 and case.leader == _NORMAL and not blind
         if starts_normal or self._held(case.normal, RETURN_TO_NORMAL):

@@ -10,6 +10,7 @@ import numpy as np
 from npp_console.diagnosis.model import Design
 from npp_console.learning.corpus import Recording
 from npp_console.learning.examples import stretched
+from npp_console.learning.settings import Settings
 from npp_console.learning.straying import draw_stray
 from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.definition import NORMAL, UNKNOWN
@@ -40,15 +41,21 @@ class Story:
 
 class Storyteller:
     def __init__(
-        self, design: Design, recordings: list[Recording], straying: float, rng: np.random.Generator
+        self,
+        design: Design,
+        recordings: list[Recording],
+        settings: Settings,
+        rng: np.random.Generator,
     ) -> None:
         self._design, self._recordings, self._rng = design, recordings, rng
-        self._straying = straying
+        self._straying = settings.straying
         names = [recording.label.event for recording in recordings]
         self._class_of = np.array([design.classes.index(name) for name in names])
         self._normals = np.flatnonzero(self._class_of == 0)
         self._is_event = np.array([name not in (NORMAL, UNKNOWN) for name in names])
-        self._balance = 1 / np.bincount(self._class_of)[self._class_of]
+        self._is_operable = np.isin(names, settings.operable)
+        is_told = np.array([{*run.parts[1:]}.isdisjoint(settings.operable) for run in recordings])
+        self._balance = is_told / np.bincount(self._class_of, is_told).clip(1)[self._class_of]
         self._balance[self._normals] *= 1.5 + len(design.events) / 7
         self._balance[self._class_of == len(design.classes) - 1] *= len(design.events) / 12
         self._normal_ends = np.array([recordings[index].truth[-1] for index in self._normals])
@@ -77,8 +84,11 @@ class Storyteller:
 
     def any_event(self, lead: int, after: int, unlike: Story | None = None) -> Story:
         chances = self._is_event
-        if unlike is not None and len(self._design.events) > 1:
-            chances = chances & (self._class_of != self._class_of[unlike.source])
+        if unlike is not None:
+            seconds = (
+                chances & ~self._is_operable & (self._class_of != self._class_of[unlike.source])
+            )
+            chances = seconds if seconds.any() else chances
         return self._placed(self._pick(chances), lead, after)
 
     def way_to_another_state(self, state: Floats) -> Floats:

@@ -193,6 +193,11 @@ def test_a_long_upset_that_leaves_the_plant_elsewhere_is_not_forgotten():
     assert verdicts(*brief, elsewhere=True)[0][-1] == "normal"
 
 
+def test_a_faint_event_that_fades_during_a_load_change_is_forgotten():
+    phases = [(NORMAL, 5), ((0.05, 0.95, 0, 0, 0), 15), ((1, 0, 0, 0, 0), 10)]
+    assert verdicts(*phases, elsewhere=True)[0] == ["normal", "diagnosing", "normal"]
+
+
 def test_lasting_indecision_ends_as_unknown_for_good():
     found = verdicts((NORMAL, 5), (TORN, 50), ((0, 0, 1, 0, 0), 30))[0]
     assert found == ["normal", "diagnosing", "unknown"]

@@ -1,0 +1,38 @@
+import numpy as np
+
+from npp_console.diagnosis.filters import Filter
+from npp_console.diagnosis.model import Design
+from npp_console.learning.corpus import Recording
+from npp_console.learning.settings import Settings
+from npp_console.learning.stories import Storyteller
+from npp_console.plant.definition import Sensor
+from npp_console.runs.run import Label
+
+DESIGN = Design(
+    sensors=(Sensor(tag="level", name="Level", low=0, high=100),),
+    step=10,
+    filter=Filter(seconds=20),
+    events={"leak": (), "seep": (), "trip": ()},
+)
+RUNS = {
+    "normal": (),
+    "leak": (),
+    "seep": (),
+    "trip": (),
+    "unknown, trip first": ("trip", "leak"),
+    "unknown, trip second": ("leak", "trip"),
+}
+
+
+def test_what_an_operator_may_do_is_never_told_as_a_second_event():
+    flat, names = np.full((60, 1), 0.5, dtype=np.float32), [*RUNS]
+    runs = [
+        Recording(flat, flat, Label(name.split(",")[0], start=100), 11, parts, 0)
+        for name, parts in RUNS.items()
+    ]
+    teller = Storyteller(DESIGN, runs, Settings(operable=("trip",)), np.random.default_rng(0))
+    told = {teller.tell().source for _ in range(300)} - {None}
+    assert {names[source] for source in told} == {*RUNS} - {"unknown, trip second"}
+    firsts = [teller.any_event(5, 5) for _ in range(60)]
+    pairs = {(names[one.source], names[teller.any_event(5, 5, one).source]) for one in firsts}
+    assert pairs == {("leak", "seep"), ("seep", "leak"), ("trip", "leak"), ("trip", "seep")}
