@@ -37,6 +37,8 @@ class Design(Schema):
     """For the verdict on an event, if a few sensors have plainly failed and explain the doubt."""
     events: dict[str, tuple[str, ...]]
     """Each event, with the locations that it can have."""
+    operable: tuple[str, ...] = ()
+    """Events that an operator may bring about during another, and which therefore oust none."""
 
     @property
     def beat(self) -> float:

@@ -35,7 +35,7 @@ _GAP_OF_ONE = 3.2
 _GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
 """Noise adds up over a wide plant, so each quantity is allowed this gap from a precedent."""
 _OUT_OF_RANGE = 0.1
-_FIRST_BEATS = 4
+_FIRST_BEATS, _PEGGED = 4, 0.47
 _SELDOM = 0.1
 
 type Beat = tuple[int, int]
@@ -78,14 +78,18 @@ class Signs:
         few: Bools = self._failed.any(axis=1) & (count_suspects(self._health) <= MOST_FAILED)
         return few
 
-    def rule_out(self, event: int, beat: Beat, witnesses: tuple[int, ...] = ()) -> bool:
-        """Whether a sensor reads what it never did in that event: by default, any sound one."""
-        if (ranges := self._model.ranges) is None:
-            return False
-        health, at = self._health, (beat[0], slice(None), beat[1], None)
-        beyond = ranges.excess(event, health.despiked[at], health.noise[at]) > _OUT_OF_RANGE
-        beyond &= ~health.missing[at]
-        return bool(beyond[[*witnesses] if witnesses else health.consistency[at] > HALF].any())
+    def rule_out(self, event: int, beat: Beat) -> bool:
+        """Whether a sound sensor reads what it never did in that event."""
+        is_sound = self._health.consistency[beat[0], :, beat[1]] > HALF
+        return bool((self._out_of_range(event, beat) & is_sound).any())
+
+    def leave_unexplained(self, event: int, symptoms: tuple[int, ...], beat: Beat) -> bool:
+        """Whether one of these, sound or not, is outside the event's range.
+
+        A reading at an end of its span does not count: a loss of power can put it there.
+        """
+        is_pegged = np.abs(self._health.despiked[beat[0], :, beat[1]] - 0.5) > _PEGGED
+        return bool((self._out_of_range(event, beat) & ~is_pegged)[[*symptoms]].any())
 
     def first_symptoms(self, beat: Beat) -> tuple[int, ...]:
         """The sensors that have only just moved far, and have no other channel to outvote them."""
@@ -143,6 +147,14 @@ class Signs:
         if self._model.envelope is None:
             return False
         return self._count_moved(baseline, beat) > max(MOST_SUSPECTS, _UPHEAVAL_SHARE * self._total)
+
+    def _out_of_range(self, event: int, beat: Beat) -> Bools:
+        if (ranges := self._model.ranges) is None:
+            return np.zeros(len(self._shares), dtype=bool)
+        health, at = self._health, (beat[0], slice(None), beat[1], None)
+        excess = ranges.excess(event, health.despiked[at], health.noise[at])
+        beyond: Bools = ((excess > _OUT_OF_RANGE) & ~health.missing[at])[:, 0]
+        return beyond
 
     def _count_moved(self, baseline: tuple[float, ...], beat: Beat) -> float:
         """Of the sound sensors, in quantities."""

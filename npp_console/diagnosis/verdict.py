@@ -139,6 +139,7 @@ class VerdictStage:
         ]
         self._mimicking = np.array([column for column, _ in mimicry], dtype=int)
         self._mimicked = [event for _, event in mimicry]
+        self._operable = {row for row, name in enumerate(design.classes) if name in design.operable}
         self._places = {
             design.classes.index(event): {design.locations.index(place) for place in places}
             for event, places in design.events.items()
@@ -281,7 +282,7 @@ class VerdictStage:
             return True
         if not self._is_proved(case):
             return False
-        if case.first_symptoms and signs.rule_out(case.leader, beat, case.first_symptoms):
+        if case.first_symptoms and signs.leave_unexplained(case.leader, case.first_symptoms, beat):
             # Waiting will not do: that symptom may pass once the plant trips.
             case.doubt = MOST_DOUBT
         if case.left_from and signs.are_slight(case.left_from, beat):
@@ -336,6 +337,8 @@ class VerdictStage:
             # A settled event that has faded from the readings still stands.
             withdrawn = not settled and self._held(case.normal, RETURN_TO_NORMAL)
             return _NORMAL if withdrawn else case.verdict
+        if case.leader in self._operable:
+            return case.verdict
         overturned = case.leader != case.verdict and self._held(case.certain, OVERTURN)
         if not overturned and not self._held(case.refuted, REFUTE):
             return case.verdict

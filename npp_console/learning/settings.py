@@ -27,7 +27,7 @@ class Settings(Schema):
     made_up: float = Field(default=0.28, ge=0, lt=1)
     """The share of episodes that are made up to teach unknown."""
     operable: tuple[str, ...] = ()
-    """Events that an operator may bring about during another, and which then make it no unknown."""
+    """As in a model's design. None of these is taught as the second of two events."""
     straying: float = Field(default=0, ge=0, le=1)
     """The share of events in which a few sound sensors slowly leave the recorded course."""
     large_errors: float = Field(default=0, ge=0)

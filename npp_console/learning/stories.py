@@ -10,7 +10,6 @@ import numpy as np
 from npp_console.diagnosis.model import Design
 from npp_console.learning.corpus import Recording
 from npp_console.learning.examples import stretched
-from npp_console.learning.settings import Settings
 from npp_console.learning.straying import draw_stray
 from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.definition import NORMAL, UNKNOWN
@@ -44,17 +43,17 @@ class Storyteller:
         self,
         design: Design,
         recordings: list[Recording],
-        settings: Settings,
+        straying: float,
         rng: np.random.Generator,
     ) -> None:
         self._design, self._recordings, self._rng = design, recordings, rng
-        self._straying = settings.straying
+        self._straying = straying
         names = [recording.label.event for recording in recordings]
         self._class_of = np.array([design.classes.index(name) for name in names])
         self._normals = np.flatnonzero(self._class_of == 0)
         self._is_event = np.array([name not in (NORMAL, UNKNOWN) for name in names])
-        self._is_operable = np.isin(names, settings.operable)
-        is_told = np.array([{*run.parts[1:]}.isdisjoint(settings.operable) for run in recordings])
+        self._is_operable = np.isin(names, design.operable)
+        is_told = np.array([{*run.parts[1:]}.isdisjoint(design.operable) for run in recordings])
         self._balance = is_told / np.bincount(self._class_of, is_told).clip(1)[self._class_of]
         self._balance[self._normals] *= 1.5 + len(design.events) / 7
         self._balance[self._class_of == len(design.classes) - 1] *= len(design.events) / 12

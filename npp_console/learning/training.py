@@ -52,6 +52,7 @@ def fit_model(
         caution=settings.caution,
         caution_with_failures=settings.caution_with_failures,
         events=events_of([recording.label for recording in recordings]),
+        operable=settings.operable,
     )
     if start and start.design.events != design.events:
         raise InputError("The model to start from knows other events than these runs hold.")

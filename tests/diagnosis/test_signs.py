@@ -107,9 +107,11 @@ def test_one_sound_sensor_far_outside_an_events_range_rules_it_out(off, options,
     assert [signs(off, **options).rule_out(event, (0, 0)) for event in (0, 1)] == expected
 
 
-def test_a_first_symptom_rules_an_event_out_however_failed_it_looks():
-    found = signs("a", failed="a")
-    assert [found.rule_out(0, (0, 0), first) for first in ((), (0,), (1,))] == [False, True, False]
+def test_a_symptom_out_of_range_is_unexplained_however_failed_it_looks_unless_pegged():
+    found, at_zero = signs("a", failed="a"), (1,)
+    assert [found.leave_unexplained(event, (0,), (0, 0)) for event in (0, 1)] == [True, False]
+    assert found.rule_out(1, (0, 0))
+    assert not found.leave_unexplained(1, at_zero, (0, 0))
 
 
 def test_first_symptoms_have_just_moved_and_have_no_redundant_channel():

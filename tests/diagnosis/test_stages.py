@@ -50,7 +50,7 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
     """
     classes = np.vstack([np.tile(row, (beats, 1)) for row, beats in phases])[..., None]
     where = np.broadcast_to(places, (len(classes), 2))[..., None]
-    stage = VerdictStage(DESIGN)
+    stage = VerdictStage(DESIGN.model_copy(update={"operable": shown.get("operable", ())}))
     health = np.broadcast_to(consistency, len(classes))[:, None, None]
     options = (blind, shown.get("discord", False), shown.get("few_failed", False))
     lost, discord, few_failed = (np.broadcast_to(each, len(classes))[:, None] for each in options)
@@ -59,11 +59,8 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
         few_failed=few_failed,
         baseline=lambda _: (0.5,),
         first_symptoms=lambda _: (0,),
-        rule_out=lambda event, beat, first=(): (
-            beat[0] < shown.get("first_symptom_until", 0)
-            if first
-            else VERDICTS[event] == shown.get("ruled_out")
-        ),
+        leave_unexplained=lambda *given: given[-1][0] < shown.get("first_symptom_until", 0),
+        rule_out=lambda event, _: VERDICTS[event] == shown.get("ruled_out"),
         lack_precedent=lambda event, *_: VERDICTS[event] == shown.get("unprecedented"),
         are_slight=lambda _, beat: beat[0] < shown.get("slight_until", 1000),
         shows_upheaval=lambda *_: shown.get("upheaval", False),
@@ -196,6 +193,13 @@ def test_a_long_upset_that_leaves_the_plant_elsewhere_is_not_forgotten():
 def test_a_faint_event_that_fades_during_a_load_change_is_forgotten():
     phases = [(NORMAL, 5), ((0.05, 0.95, 0, 0, 0), 15), ((1, 0, 0, 0, 0), 10)]
     assert verdicts(*phases, elsewhere=True)[0] == ["normal", "diagnosing", "normal"]
+
+
+def test_what_an_operator_may_do_ousts_no_event_but_can_be_the_first():
+    phases = [(NORMAL, 5), (LEAK, 10), (TRIP, 60)]
+    assert verdicts(*phases)[0][-1] == "trip"
+    assert verdicts(*phases, operable=("trip",))[0][1:] == ["diagnosing", "leak"]
+    assert verdicts((NORMAL, 5), (TRIP, 10), operable=("trip",))[0][-1] == "trip"
 
 
 def test_lasting_indecision_ends_as_unknown_for_good():

@@ -3,7 +3,6 @@ import numpy as np
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.model import Design
 from npp_console.learning.corpus import Recording
-from npp_console.learning.settings import Settings
 from npp_console.learning.stories import Storyteller
 from npp_console.plant.definition import Sensor
 from npp_console.runs.run import Label
@@ -13,6 +12,7 @@ DESIGN = Design(
     step=10,
     filter=Filter(seconds=20),
     events={"leak": (), "seep": (), "trip": ()},
+    operable=("trip",),
 )
 RUNS = {
     "normal": (),
@@ -30,7 +30,7 @@ def test_what_an_operator_may_do_is_never_told_as_a_second_event():
         Recording(flat, flat, Label(name.split(",")[0], start=100), 11, parts, 0)
         for name, parts in RUNS.items()
     ]
-    teller = Storyteller(DESIGN, runs, Settings(operable=("trip",)), np.random.default_rng(0))
+    teller = Storyteller(DESIGN, runs, 0, np.random.default_rng(0))
     told = {teller.tell().source for _ in range(300)} - {None}
     assert {names[source] for source in told} == {*RUNS} - {"unknown, trip second"}
     firsts = [teller.any_event(5, 5) for _ in range(60)]
