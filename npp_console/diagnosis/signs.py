@@ -35,7 +35,9 @@ _GAP_OF_ONE = 3.2
 _GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
 """Noise adds up over a wide plant, so each quantity is allowed this gap from a precedent."""
 _OUT_OF_RANGE = 0.1
-_FIRST_BEATS, _PEGGED = 4, 0.47
+_FIRST_BEATS = 4
+_PEGGED = 0.47
+"""From mid-span. Noise keeps a reading a little off the end."""
 _SELDOM = 0.1
 
 type Beat = tuple[int, int]

@@ -338,6 +338,7 @@ class VerdictStage:
             withdrawn = not settled and self._held(case.normal, RETURN_TO_NORMAL)
             return _NORMAL if withdrawn else case.verdict
         if case.leader in self._operable:
+            case.refuted = 0
             return case.verdict
         overturned = case.leader != case.verdict and self._held(case.certain, OVERTURN)
         if not overturned and not self._held(case.refuted, REFUTE):

@@ -40,11 +40,7 @@ class Story:
 
 class Storyteller:
     def __init__(
-        self,
-        design: Design,
-        recordings: list[Recording],
-        straying: float,
-        rng: np.random.Generator,
+        self, design: Design, recordings: list[Recording], straying: float, rng: np.random.Generator
     ) -> None:
         self._design, self._recordings, self._rng = design, recordings, rng
         self._straying = straying
@@ -84,10 +80,10 @@ class Storyteller:
     def any_event(self, lead: int, after: int, unlike: Story | None = None) -> Story:
         chances = self._is_event
         if unlike is not None:
-            seconds = (
+            others = (
                 chances & ~self._is_operable & (self._class_of != self._class_of[unlike.source])
             )
-            chances = seconds if seconds.any() else chances
+            chances = others if others.any() else chances
         return self._placed(self._pick(chances), lead, after)
 
     def way_to_another_state(self, state: Floats) -> Floats:

@@ -199,6 +199,7 @@ def test_what_an_operator_may_do_ousts_no_event_but_can_be_the_first():
     phases = [(NORMAL, 5), (LEAK, 10), (TRIP, 60)]
     assert verdicts(*phases)[0][-1] == "trip"
     assert verdicts(*phases, operable=("trip",))[0][1:] == ["diagnosing", "leak"]
+    assert verdicts(*phases, (UNKNOWN, 1), operable=("trip",))[0][-1] == "leak"
     assert verdicts((NORMAL, 5), (TRIP, 10), operable=("trip",))[0][-1] == "trip"
 
 
