@@ -18,8 +18,9 @@ from npp_console.plant.files import Schema, replacing
 
 _FILE_TYPE = "model"
 _FORMAT = 1
-_NOISE_MARGIN = 3
 _REMEDY = "`npp-console train` makes a plant's model."
+NOISE_MARGIN = 3
+"""A move counts only beyond this many times a reading's noise."""
 
 
 class Design(Schema):
@@ -100,7 +101,7 @@ class Ranges:
     def excess(self, row: int, levels: Floats, noise: Floats) -> Floats:
         """How far levels, ... × inputs × runs, are outside one class's range, noise aside."""
         lowest, highest = self.lowest[row, :, None], self.highest[row, :, None]
-        beyond: Floats = np.maximum(lowest - levels, levels - highest) - _NOISE_MARGIN * noise
+        beyond: Floats = np.maximum(lowest - levels, levels - highest) - NOISE_MARGIN * noise
         return beyond
 
 

@@ -15,7 +15,7 @@ from npp_console.diagnosis.health import (
     count_suspects,
     has_failed,
 )
-from npp_console.diagnosis.model import Model
+from npp_console.diagnosis.model import NOISE_MARGIN, Model
 from npp_console.diagnosis.running import HALF, constant
 from npp_console.diagnosis.unrest import Unrest
 from npp_console.plant.arrays import Bools, Floats
@@ -25,7 +25,7 @@ _SURPRISING = constant(np.log1p(4))
 _SECOND_WORST = MISFIT_RANKS.index(2)
 _FAR = constant(0.05)
 _FEWEST_QUANTITIES, _SHARE_OF_QUANTITIES = 2, 0.02
-MOVED, _NOISE_MARGIN = 0.03, 3
+MOVED = 0.03
 SLIGHT_SHARE, _UPHEAVAL_SHARE = 0.2, 1 / 3
 """Of the quantities: how many have moved in a slight event, and once the plant has tripped."""
 LEAST_MOVE = 0.005
@@ -110,7 +110,7 @@ class Signs:
         if (precedents := self._model.precedents) is None:
             return False
         health, at = self._health, (beat[0], slice(None), beat[1])
-        unit = LEAST_MOVE + _NOISE_MARGIN * health.noise[at]
+        unit = LEAST_MOVE + NOISE_MARGIN * health.noise[at]
         moves = np.arcsinh((health.despiked[at] - baseline) / unit)
         gaps = np.arcsinh(precedents.moves[event] / unit) - moves
         weights = np.sqrt(self._shares) * (health.consistency[at] > HALF) * ~np.isnan(gaps[0])
@@ -161,7 +161,7 @@ class Signs:
     def _count_moved(self, baseline: tuple[float, ...], beat: Beat) -> float:
         """Of the sound sensors, in quantities."""
         health, at = self._health, (beat[0], slice(None), beat[1])
-        away = np.abs(health.despiked[at] - baseline) > MOVED + _NOISE_MARGIN * health.noise[at]
+        away = np.abs(health.despiked[at] - baseline) > MOVED + NOISE_MARGIN * health.noise[at]
         return float(self._shares @ (away & (health.consistency[at] > HALF)))
 
     @cached_property

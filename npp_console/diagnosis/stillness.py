@@ -34,10 +34,10 @@ class StillnessStage:
 
     def __init__(self, model: Model) -> None:
         ranges, beat = model.ranges, model.design.beat
-        self._ranges, self._unknown = ranges, len(model.classes) - 1
+        self._unknown = len(model.classes) - 1
         widths = ranges.highest[_NORMAL] - ranges.lowest[_NORMAL] if ranges else np.ones(1)
         self._is_still = (widths < _WIDEST_RANGE)[:, None]
-        self._applies = bool(self._is_still.any())
+        self._ranges = ranges if self._is_still.any() else None
         self._lull_beats = max(round(_LULL_SECONDS / beat), _FEWEST_LULL_BEATS)
         self._patience = max(round(_SECONDS_TO_FIND_OUT / beat), 2 * self._lull_beats)
 
@@ -53,7 +53,7 @@ class StillnessStage:
         state: StillnessState,
     ) -> tuple[Verdicts, StillnessState]:
         """Turn `normal` into `unknown` while such a reading has long gone unexplained."""
-        if self._ranges is None or not self._applies:
+        if self._ranges is None:
             return verdicts, state
         moved = self._ranges.excess(_NORMAL, health.despiked, health.noise) > _MOVED
         moved &= self._is_still & ~blamed & ~health.missing
