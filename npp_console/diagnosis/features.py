@@ -11,6 +11,7 @@ from npp_console.diagnosis.filters import smooth
 from npp_console.diagnosis.health import BASELINE_SECONDS, MISFIT_RANKS, Health, repair
 from npp_console.diagnosis.model import Design, Scales
 from npp_console.diagnosis.running import HALF, ONE, constant, fading_sum, side_by_side, signed_log
+from npp_console.diagnosis.zeroing import ZeroingState, find_offsets, nothing_zeroed
 from npp_console.plant.arrays import Floats
 
 SENSOR_FEATURES = 4
@@ -31,6 +32,7 @@ class FeatureState(NamedTuple):
     window: Floats
     sums: Floats
     """Fading sums of trust and of trusted readings, for the baseline and for recent beats."""
+    zeroing: ZeroingState
 
 
 class FeatureStage:
@@ -39,6 +41,7 @@ class FeatureStage:
         self._factors, self._factor_weights = scales.factors, scales.factor_weights
         self._factor_spread = scales.factor_spread[None]
         self._repairs = design.repair == "estimate"
+        self._zeroes, self._beat = design.zeroing, design.beat
         self._steering = np.array(design.steering, dtype=int)
         self._weights = design.filter.weights(design.beat)
         slow, fast = np.exp(-design.beat / BASELINE_SECONDS), np.exp(-1 / _RECENT_BEATS)
@@ -50,6 +53,7 @@ class FeatureStage:
         return FeatureState(
             window=np.full((len(self._weights) - 1, count, runs), np.nan, dtype=np.float32),
             sums=np.zeros((4, count, runs), dtype=np.float32),
+            zeroing=nothing_zeroed(count, runs),
         )
 
     def advance(
@@ -70,6 +74,10 @@ class FeatureStage:
         # Left unrepaired, a failed sensor would shift what is expected of all the others.
         sound = offset if self._repairs else offset + doubt * (health.estimate - filtered)
         unexplained = offset - self._factors @ (self._factor_weights @ sound)
+        zeroing = state.zeroing
+        if self._zeroes:
+            fixed, zeroing = find_offsets(unexplained, noise, trust, self._beat, zeroing)
+            offset, unexplained = offset - fixed, unexplained - fixed
         departures = [
             offset / self._normal_spread,
             (filtered - baseline) / noise,
@@ -86,4 +94,4 @@ class FeatureStage:
             # Repair hides a failed sensor, but not what a controller that it misleads then does.
             health.surprise.take(self._steering, axis=1),
         ]
-        return np.concatenate(features, axis=1), baseline, FeatureState(window, sums[-1])
+        return np.concatenate(features, axis=1), baseline, FeatureState(window, sums[-1], zeroing)

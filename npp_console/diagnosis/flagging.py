@@ -20,6 +20,8 @@ RAISE_WARILY_BELOW = constant(0.01)
 """For a run with no calm start to go by, before `EARLY_SECONDS` and after `LATE_SECONDS`."""
 EARLY_SECONDS = 120.0
 """Of calm. In a run that begins with a slight event, its symptom looks like a failure this long."""
+OPENING_SECONDS = 60.0
+"""An event that shows this soon may have been under way from the start."""
 LATE_SECONDS = 1000.0
 """Over so long an event or calm, the plant strays from its training, and estimates with it."""
 _FEWEST_CALM_BEATS = np.array(3)
@@ -52,6 +54,7 @@ class FlagStage:
         self._same_quantity = groups[self._channels, None] == groups[self._channels]
         self._caution, self._unknown = design.caution, np.array(len(design.classes) - 1)
         self._early_beats = np.array(int(EARLY_SECONDS / design.beat))
+        self._opening_beats = np.maximum(int(OPENING_SECONDS / design.beat), _FEWEST_CALM_BEATS)
         self._late_beats = np.array(int(LATE_SECONDS / design.beat))
         holds = np.array([RAISE_SECONDS, CLEAR_SECONDS]) / design.beat
         self._holds = np.ceil(np.maximum(holds, RAISE_BEATS)).astype(int)[:, None, None]
@@ -83,8 +86,8 @@ class FlagStage:
         calm = state.calm + np.add.accumulate((~is_abnormal).astype(int))
         is_late = np.where(is_abnormal, abnormal, calm) > self._late_beats
         never_calm = calm < _FEWEST_CALM_BEATS
-        is_early = ~is_abnormal & (calm < self._early_beats)
-        level = np.where(is_early | is_late | never_calm, RAISE_WARILY_BELOW, FAILED_BELOW)[:, None]
+        is_early = calm < np.where(is_abnormal, self._opening_beats, self._early_beats)
+        level = np.where(is_early | is_late, RAISE_WARILY_BELOW, FAILED_BELOW)[:, None]
         suspect = consistency < level
         if np.count_nonzero(is_unnamed := verdicts >= self._unknown):
             is_unnamed &= never_calm | (verdicts == self._unknown)

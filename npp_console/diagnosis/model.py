@@ -40,6 +40,8 @@ class Design(Schema):
     """Each event, with the locations that it can have."""
     operable: tuple[str, ...] = ()
     """Events that an operator may bring about during another, and which therefore oust none."""
+    zeroing: bool = False
+    """Whether the classifier is spared the offsets that the instruments show as a run opens."""
 
     @property
     def beat(self) -> float:

@@ -34,6 +34,7 @@ _GAP_OF_ONE = 3.2
 """Moves are compressed, so this is the gap between a symptom of twelve units and none."""
 _GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
 """Noise adds up over a wide plant, so each quantity is allowed this gap from a precedent."""
+_STIRRED = 1.0
 _OUT_OF_RANGE = 0.1
 _FIRST_BEATS = 4
 _PEGGED = 0.47
@@ -105,15 +106,25 @@ class Signs:
         """Whether so little has moved that precedents cover it. Ranges then tell little."""
         return self._count_moved(baseline, beat) <= SLIGHT_SHARE * self._total
 
-    def lack_precedent(self, event: int, baseline: tuple[float, ...], beat: Beat) -> bool:
-        """Whether the sound sensors, or just one, have moved as in that event they never did."""
+    def lack_precedent(
+        self, event: int, baseline: tuple[float, ...], symptoms: tuple[int, ...], beat: Beat
+    ) -> bool:
+        """Whether the sound sensors, or just one, have moved as in that event they never did.
+
+        One of the first `symptoms` counts however failed it looks, if its group has moved with it.
+        """
         if (precedents := self._model.precedents) is None:
             return False
         health, at = self._health, (beat[0], slice(None), beat[1])
         unit = LEAST_MOVE + NOISE_MARGIN * health.noise[at]
         moves = np.arcsinh((health.despiked[at] - baseline) / unit)
         gaps = np.arcsinh(precedents.moves[event] / unit) - moves
-        weights = np.sqrt(self._shares) * (health.consistency[at] > HALF) * ~np.isnan(gaps[0])
+        counts = health.consistency[at] > HALF
+        groups = np.array([sensor.group for sensor in self._model.sensors])
+        stirred = self._shares * (counts & (np.abs(moves) > _STIRRED))
+        for column in symptoms:
+            counts[column] |= stirred @ (groups == groups[column]) >= _FEWEST_QUANTITIES
+        weights = np.sqrt(self._shares) * counts * ~np.isnan(gaps[0])
         gaps = np.abs(np.nan_to_num(gaps)) * weights
         of_noise = _GAP_OF_NOISE * np.sqrt(max(self._total, _FEWEST_FOR_NOISE))
         allowed = max(of_noise, _UNEXPLAINED_SHARE * np.linalg.norm(moves * weights))

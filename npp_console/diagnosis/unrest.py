@@ -28,6 +28,8 @@ _STALE_SECONDS = 300.0
 _ASTRAY_AT_OPENING = 1.5
 _SETTLING_SECONDS = 1800.0
 """After a disturbance: such an opening, a gap, or the failure of a sensor that steers the plant."""
+_XENON_SECONDS = 3600.0
+"""After this long at changing load, xenon can take the plant outside with every sensor sound."""
 _HAS_MOVED = -1
 """Its place among the terms of the width."""
 
@@ -109,6 +111,7 @@ class UnrestStage:
         self._shares = shares_of_quantity(design.sensors)
         self._steering = np.array(design.steering, dtype=int)
         self._settling_beats = int(_SETTLING_SECONDS / design.beat)
+        self._xenon_beats = np.array(int(_XENON_SECONDS / design.beat))
         self._stale_beats = np.array(int(_STALE_SECONDS / design.beat))
 
     def advance(
@@ -139,6 +142,8 @@ class UnrestStage:
         outside = np.abs(recent) > width + np.abs(opening) + margin
         moved, sound = self._count(outside), self._count(outside & (health.consistency > HALF))
         is_unexplained = ((sound >= 1) & (moved > MOST_FAILED)) | ((sound >= 2) & (moved > 2))
+        follows_load = (beats > self._xenon_beats) & (width_terms[:, _HAS_MOVED] == ONE)
+        is_unexplained &= ~follows_load | (outside & failed).any(axis=1)
         restless = streaks(is_unexplained & is_settled, state.restless)
 
         moves = np.abs(recent - opening)

@@ -286,7 +286,7 @@ class VerdictStage:
             # Waiting will not do: that symptom may pass once the plant trips.
             case.doubt = MOST_DOUBT
         if case.left_from and signs.are_slight(case.left_from, beat):
-            lacks = signs.lack_precedent(case.leader, case.left_from, beat)
+            lacks = signs.lack_precedent(case.leader, case.left_from, case.first_symptoms, beat)
             case.unprecedented = case.leader if lacks else -1
         return case.unprecedented == case.leader or signs.rule_out(case.leader, beat)
 

@@ -28,6 +28,10 @@ class Settings(Schema):
     """The share of episodes that are made up to teach unknown."""
     operable: tuple[str, ...] = ()
     """As in a model's design. None of these is taught as the second of two events."""
+    zeroing: bool = False
+    """As in a model's design. It is for a plant that runs for hours at changing load."""
+    shifts: float = Field(default=0, ge=0, lt=1)
+    """The share of recorded episodes that last for hours of normal running, if any run does."""
     straying: float = Field(default=0, ge=0, le=1)
     """The share of events in which a few sound sensors slowly leave the recorded course."""
     large_errors: float = Field(default=0, ge=0)

@@ -10,6 +10,7 @@ import numpy as np
 from npp_console.diagnosis.model import Design
 from npp_console.learning.corpus import Recording
 from npp_console.learning.examples import stretched
+from npp_console.learning.settings import Settings
 from npp_console.learning.straying import draw_stray
 from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.definition import NORMAL, UNKNOWN
@@ -18,6 +19,7 @@ _STEADY_SHARE = 0.08
 _LEAD_SECONDS = (30.0, 420.0)
 _LONG_LEAD_SECONDS = 4000.0
 _AFTER_SECONDS = (400.0, 1100.0)
+_SHIFT_SECONDS = (3600.0, 10800.0)
 _PART_CREDIT = 0.35
 """Naming one of two events that come together earns this share of the credit for unknown."""
 
@@ -40,10 +42,14 @@ class Story:
 
 class Storyteller:
     def __init__(
-        self, design: Design, recordings: list[Recording], straying: float, rng: np.random.Generator
+        self,
+        design: Design,
+        recordings: list[Recording],
+        settings: Settings,
+        rng: np.random.Generator,
     ) -> None:
         self._design, self._recordings, self._rng = design, recordings, rng
-        self._straying = straying
+        self._straying = settings.straying
         names = [recording.label.event for recording in recordings]
         self._class_of = np.array([design.classes.index(name) for name in names])
         self._normals = np.flatnonzero(self._class_of == 0)
@@ -54,6 +60,9 @@ class Storyteller:
         self._balance[self._normals] *= 1.5 + len(design.events) / 7
         self._balance[self._class_of == len(design.classes) - 1] *= len(design.events) / 12
         self._normal_ends = np.array([recordings[index].truth[-1] for index in self._normals])
+        is_long = [len(run.truth) > self._beats(_SHIFT_SECONDS[0]) for run in recordings]
+        self._is_shift = (self._class_of == 0) & is_long
+        self._shifts = settings.shifts * self._is_shift.any()
         self.difficulty = np.ones(len(recordings))
         """The recent loss on each recording."""
         self._revisits, self._strangeness = 0.0, np.zeros(len(recordings))
@@ -70,6 +79,8 @@ class Storyteller:
         if self._revisits and self._rng.random() < self._revisits:
             chances = self._strangeness / self._strangeness.sum()
             return self._retold(int(self._rng.choice(len(chances), p=chances)))
+        if self._shifts and self._rng.random() < self._shifts:
+            return self._shift()
         return self._steady() if self._rng.random() < _STEADY_SHARE else self._retold(self._pick())
 
     def usual_lengths(self) -> tuple[int, int]:
@@ -156,6 +167,15 @@ class Storyteller:
         if recording.label.location in design.locations:
             location[onset:] = design.locations.index(recording.label.location)
         return Story(truth, readings, credit, location, onset, index)
+
+    def _shift(self) -> Story:
+        """Hours of a long normal run, in which a slight suspicion has time to grow."""
+        index = self._pick(self._is_shift)
+        recording = self._recordings[index]
+        remaining = len(recording.truth) - recording.onset
+        length = min(self._beats(self._rng.uniform(*_SHIFT_SECONDS)), remaining)
+        skipped = self._rng.integers(remaining - length + 1) * self._rng.integers(2)
+        return self._placed(index, -int(skipped) or recording.onset, length)
 
     def _steady(self) -> Story:
         """Any run's starting state, held: no operating point may stand for an event."""

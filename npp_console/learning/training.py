@@ -53,6 +53,7 @@ def fit_model(
         caution_with_failures=settings.caution_with_failures,
         events=events_of([recording.label for recording in recordings]),
         operable=settings.operable,
+        zeroing=settings.zeroing,
     )
     if start and start.design.events != design.events:
         raise InputError("The model to start from knows other events than these runs hold.")

@@ -17,6 +17,7 @@ MODEL = SimpleNamespace(
     ranges=RANGES,
     precedents=Precedents(PRECEDENTS),
     envelope=True,
+    sensors=[SimpleNamespace(group=tag) for tag in TAGS],
     design=SimpleNamespace(steering=(TAGS.index("x"),)),
 )
 AT_ZERO = (0.0,) * len(TAGS)
@@ -145,13 +146,26 @@ def test_a_lone_symptom_will_do_only_if_new_and_for_an_event_that_often_has_no_o
 )
 def test_a_slight_event_needs_a_precedent_if_it_has_any(off, options, expected):
     found = signs(off, **options)
-    assert [found.lack_precedent(event, AT_ZERO, (0, 0)) for event in range(3)] == expected
+    assert [found.lack_precedent(event, AT_ZERO, (), (0, 0)) for event in range(3)] == expected
 
 
 def test_one_symptom_that_every_precedent_has_must_be_there_however_well_the_rest_fit():
     moves = np.full((1, 1, len(TAGS)), 0.2)
     found = [signs(off, precedents=Precedents(moves)) for off in (TAGS, TAGS[1:])]
-    assert [each.lack_precedent(0, AT_ZERO, (0, 0)) for each in found] == [False, True]
+    assert [each.lack_precedent(0, AT_ZERO, (), (0, 0)) for each in found] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("groups", "symptoms", "expected"),
+    [("1112222222", (0,), True), ("1122222222", (0,), False), ("1112222222", (), False)],
+)
+def test_a_first_symptom_that_looks_failed_needs_a_precedent_if_its_group_has_moved(
+    groups, symptoms, expected
+):
+    sensors = [SimpleNamespace(group=group) for group in groups]
+    moves = Precedents(0.2 * among("bc").transpose(0, 2, 1))
+    found = signs("abc", failed="a", sensors=sensors, precedents=moves)
+    assert found.lack_precedent(0, AT_ZERO, symptoms, (0, 0)) == expected
 
 
 @pytest.mark.parametrize(

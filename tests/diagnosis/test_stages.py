@@ -293,13 +293,13 @@ def test_only_a_plain_failure_is_flagged_in_a_plant_that_is_not_understood(calm,
 @pytest.mark.parametrize(
     ("calm", "event", "wary"),
     [
-        (5, 9, False),
+        (8, 9, False),
         (14, 0, False),
         (120, 9, False),
         (9, 0, True),
-        (1, 9, True),
+        (4, 9, True),
         (120, 0, True),
-        (5, 120, True),
+        (8, 120, True),
     ],
 )
 def test_blame_needs_more_with_little_calm_to_go_by_or_after_a_long_spell(calm, event, wary):

@@ -67,6 +67,18 @@ def test_a_run_may_begin_amid_a_load_change_or_in_its_wake(complacent, readings,
     assert set(verdicts(complacent, readings["load change"][first:])) == {"normal"}
 
 
+def test_hours_into_load_following_sound_readings_may_leave_the_envelope(complacent):
+    """As they do under xenon, with the rods at the top."""
+    (following,) = simulate([Scenario(duration=4200).with_commands(HEALTHY["load change"])])
+    following, columns = following.columns(complacent.tags), ("TAVG_ERROR", "LETDOWN_T", "ROD_POS")
+    runs = np.stack([following, following[[0] * len(following)]])
+    runs[:, 3800:, [complacent.tags.index(tag) for tag in columns]] += -5, -50, -100
+    pipeline = Pipeline(complacent)
+    vouched = np.full((2, len(complacent.tags)), -1)
+    results, _ = pipeline.advance(runs, pipeline.start(2), vouched)
+    assert [complacent.verdicts[last] for last in results.diagnosis[:, -1]] == ["normal", "unknown"]
+
+
 def test_a_blank_in_a_steering_sensor_does_not_rest_the_rule(complacent, readings):
     leak = readings["leak"].copy()
     leak[[0, *range(50, 60)], complacent.tags.index("FEED_FLOW_B")] = np.nan
