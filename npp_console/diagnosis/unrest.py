@@ -25,6 +25,8 @@ _HOLD_BEATS = 24
 LONE_MOVE, _WITNESS_BEATS = 0.03, 3
 _WITNESS_MARGIN, _WITNESS_NOISE_MARGIN, _BEYOND_DOUBT = 0.002, 2, 0.9
 _STALE_SECONDS = 300.0
+_ANSWER_SHARE, _ANSWER_BEATS, _LATEST_ANSWER_BEATS = 0.75, 12, 120
+"""The share is of the tolerance. A witness that acquits a sensor must move further than most."""
 _ASTRAY_AT_OPENING = 1.5
 _SETTLING_SECONDS = 1800.0
 """After a disturbance: such an opening, a gap, or the failure of a sensor that steers the plant."""
@@ -64,6 +66,8 @@ class UnrestState(NamedTuple):
     """Beats on end, as are the rest."""
     restless: Ints
     witnessed: Ints
+    answering: Ints
+    unanswered: Ints
     far: Ints
     """For each sensor."""
 
@@ -101,7 +105,7 @@ def _fading_mean(values: Floats, beats: Ints | int, last: Floats) -> Floats:
 
 def at_rest(sensors: int, runs: int) -> UnrestState:
     distances = np.zeros((2, sensors, runs), dtype=np.float32)
-    counts = (np.zeros(shape, dtype=int) for shape in (runs, runs, runs, runs, (sensors, runs)))
+    counts = (np.zeros(shape, dtype=int) for shape in (*[runs] * 6, (sensors, runs)))
     return UnrestState(no_load_yet(runs), *distances, *counts)
 
 
@@ -147,7 +151,8 @@ class UnrestStage:
         restless = streaks(is_unexplained & is_settled, state.restless)
 
         moves = np.abs(recent - opening)
-        stirred = moves > HALF * width + _WITNESS_NOISE_MARGIN * health.noise + _WITNESS_MARGIN
+        clear_moves = moves - _WITNESS_NOISE_MARGIN * health.noise - _WITNESS_MARGIN
+        stirred = clear_moves > HALF * width
         far = streaks(stirred & (moves > LONE_MOVE), state.far)
         old = far > self._stale_beats
         # A symptom that goes missing fades slowly, as it does from the classifier's memory.
@@ -156,19 +161,30 @@ class UnrestStage:
         witnessed = streaks(~is_lone, state.witnessed)
         lone = witnessed < np.minimum(beats, _WITNESS_BEATS)
         stale = lone & old.any(axis=1) & ~new.any(axis=1)
-        found = Unrest(restless >= _HOLD_BEATS, lone, stale, far)
-        following = (recent, opening, beats, undisturbed, restless, witnessed, far)
+
+        # A reading that the plant has answered is true, for as long as it stays away.
+        awaits_answer = (failed & (far > 0) & (far <= _LATEST_ANSWER_BEATS)).any(axis=1)
+        answers = self._count_witnesses(clear_moves > _ANSWER_SHARE * width, health) >= 2
+        answering = streaks(awaits_answer & answers & is_settled & ~follows_load, state.answering)
+        unanswered = streaks(answering < _ANSWER_BEATS, state.unanswered)
+        is_answered = far.max(axis=1) > unanswered
+
+        found = Unrest((restless >= _HOLD_BEATS) | is_answered, lone, stale, far)
+        counts = (beats, undisturbed, restless, witnessed, answering, unanswered, far)
+        following = (recent, opening, *counts)
         return found, UnrestState(load, *(part[-1] for part in following))
 
     def _is_lone(
         self, symptoms: Bools, stirred: Bools, health: Health, vouched: Bools | None
     ) -> Bools:
-        """A slight move will do for a witness, but only from a sensor that is beyond doubt."""
-        witnesses = self._count(stirred & (health.consistency > _BEYOND_DOUBT))
-        lone: Bools = symptoms.any(axis=1) & (witnesses < 2)
+        lone: Bools = symptoms.any(axis=1) & (self._count_witnesses(stirred, health) < 2)
         if vouched is not None:
             lone &= ~(symptoms & vouched).any(axis=1)
         return lone
+
+    def _count_witnesses(self, stirred: Bools, health: Health) -> Floats:
+        """A slight move will do for a witness, but only from a sensor that is beyond doubt."""
+        return self._count(stirred & (health.consistency > _BEYOND_DOUBT))
 
     def _count(self, chosen: Bools) -> Floats:
         """In quantities, of which a redundant channel is a part."""

@@ -79,6 +79,20 @@ def test_hours_into_load_following_sound_readings_may_leave_the_envelope(complac
     assert [complacent.verdicts[last] for last in results.diagnosis[:, -1]] == ["normal", "unknown"]
 
 
+def test_a_reading_that_the_plant_has_answered_is_believed_for_as_long_as_it_is_away(complacent):
+    (steady,) = simulate([Scenario(duration=5)])
+    runs = np.tile(steady.columns(complacent.tags)[0], (3, 1200, 1))
+    symptom, *witnesses = map(complacent.tags.index, ("THOT_A", "CTMT_T", "PRT_T"))
+    runs[:, 200:, symptom] -= 70
+    runs[0, 800:, symptom] += 70
+    spans = np.array([sensor.high - sensor.low for sensor in complacent.sensors])
+    runs[:2, 200:450, witnesses] += 0.0065 * spans[witnesses]
+    results = Pipeline(complacent).run(runs)
+    said = np.array(complacent.verdicts)[results.diagnosis[:, [750, -1]]]
+    assert said.tolist() == [["unknown", "normal"], ["unknown", "unknown"], ["normal", "normal"]]
+    assert results.flagged[:, -1, symptom].tolist() == [False, False, True]
+
+
 def test_a_blank_in_a_steering_sensor_does_not_rest_the_rule(complacent, readings):
     leak = readings["leak"].copy()
     leak[[0, *range(50, 60)], complacent.tags.index("FEED_FLOW_B")] = np.nan
