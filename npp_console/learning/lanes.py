@@ -39,7 +39,7 @@ class Lanes:
         settings: Settings,
         rng: np.random.Generator,
     ) -> None:
-        self.teller = Storyteller(design, recordings, settings, rng)
+        self.teller = Storyteller(design, recordings, settings.straying, rng)
         self.erratic = erratic_sensors(recordings)
         self._inventor = Inventor(design, self.teller, self.erratic, rng)
         self._instruments = Instruments(design, rng)

@@ -30,8 +30,6 @@ class Settings(Schema):
     """As in a model's design. None of these is taught as the second of two events."""
     zeroing: bool = False
     """As in a model's design. It is for a plant that runs for hours at changing load."""
-    shifts: float = Field(default=0, ge=0, lt=1)
-    """The share of recorded episodes that last for hours of normal running, if any run does."""
     straying: float = Field(default=0, ge=0, le=1)
     """The share of events in which a few sound sensors slowly leave the recorded course."""
     large_errors: float = Field(default=0, ge=0)
@@ -40,6 +38,8 @@ class Settings(Schema):
     """Further updates, as a share of the others, in which failures imitate small events."""
     revisits: float = Field(default=0, ge=0, lt=1)
     """The share of their recorded episodes that retell the events that still look strange."""
+    shifts: float = Field(default=0, ge=0, lt=1)
+    """The share of the rest that last for hours of normal running."""
     polishes_health: bool = True
     """Otherwise those updates are for the classifier alone."""
     unknown_odds: float = Field(default=0.2, gt=0)

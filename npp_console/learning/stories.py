@@ -10,7 +10,6 @@ import numpy as np
 from npp_console.diagnosis.model import Design
 from npp_console.learning.corpus import Recording
 from npp_console.learning.examples import stretched
-from npp_console.learning.settings import Settings
 from npp_console.learning.straying import draw_stray
 from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.definition import NORMAL, UNKNOWN
@@ -42,14 +41,10 @@ class Story:
 
 class Storyteller:
     def __init__(
-        self,
-        design: Design,
-        recordings: list[Recording],
-        settings: Settings,
-        rng: np.random.Generator,
+        self, design: Design, recordings: list[Recording], straying: float, rng: np.random.Generator
     ) -> None:
         self._design, self._recordings, self._rng = design, recordings, rng
-        self._straying = settings.straying
+        self._straying = straying
         names = [recording.label.event for recording in recordings]
         self._class_of = np.array([design.classes.index(name) for name in names])
         self._normals = np.flatnonzero(self._class_of == 0)
@@ -62,7 +57,7 @@ class Storyteller:
         self._normal_ends = np.array([recordings[index].truth[-1] for index in self._normals])
         is_long = [len(run.truth) > self._beats(_SHIFT_SECONDS[0]) for run in recordings]
         self._is_shift = (self._class_of == 0) & is_long
-        self._shifts = settings.shifts * self._is_shift.any()
+        self._shifts = 0.0
         self.difficulty = np.ones(len(recordings))
         """The recent loss on each recording."""
         self._revisits, self._strangeness = 0.0, np.zeros(len(recordings))
@@ -74,6 +69,10 @@ class Storyteller:
     def revisit(self, share: float, strangeness: Floats) -> None:
         """From now on, draw this share of the stories by each recording's strangeness."""
         self._revisits, self._strangeness = share * strangeness.any(), strangeness.astype(float)
+
+    def add_shifts(self, share: float) -> None:
+        """From now on, make this share of the stories last for hours, if any normal run does."""
+        self._shifts = share * self._is_shift.any()
 
     def tell(self) -> Story:
         if self._revisits and self._rng.random() < self._revisits:

@@ -130,10 +130,11 @@ class Trainer:
             self._teach_health(batch, health, progress)
         self._upcoming = upcoming.result()
 
-    def begin_polish(self, with_health: bool) -> None:
-        """From here on the networks learn gently, and are shown decoys."""
+    def begin_polish(self, with_health: bool, shifts: float) -> None:
+        """From here on the networks learn gently, and are shown decoys and whole shifts."""
         self._start_optimisers(*_POLISH_RATES)
         self._lanes.shows_decoys, self._teaches_health = True, with_health
+        self._lanes.teller.add_shifts(shifts)
 
     def revisit(self, share: float, recordings: list[Recording]) -> None:
         """From here on, this share of the recorded episodes are those that now look strange."""

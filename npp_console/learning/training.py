@@ -64,7 +64,7 @@ def fit_model(
         for update in range(updates):
             trainer.learn(update / updates, second_core)
             progress((update + 1) / (updates + polishes))
-        trainer.begin_polish(settings.polishes_health)
+        trainer.begin_polish(settings.polishes_health, settings.shifts)
         for update in range(polishes):
             if settings.revisits and update % _UPDATES_TO_A_SURVEY == 0:
                 trainer.revisit(settings.revisits, recordings)

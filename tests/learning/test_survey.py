@@ -4,7 +4,6 @@ import numpy as np
 
 from npp_console.diagnosis.model import Model
 from npp_console.learning.corpus import pooled
-from npp_console.learning.settings import Settings
 from npp_console.learning.simulated import simulated_examples
 from npp_console.learning.stories import Storyteller
 from npp_console.learning.survey import strangeness
@@ -24,6 +23,6 @@ def test_the_run_that_looks_strange_is_found_and_retold_most():
     found = strangeness(model, runs)
     assert found[0] == 0
     assert found[1] < 0.1 < 0.5 < found[2]
-    teller = Storyteller(model.design, runs, Settings(), np.random.default_rng(0))
+    teller = Storyteller(model.design, runs, 0, np.random.default_rng(0))
     teller.revisit(0.9, found)
     assert [teller.tell().source for _ in range(50)].count(2) > 35
