@@ -57,6 +57,8 @@ class LoadState(NamedTuple):
 
 class UnrestState(NamedTuple):
     load: LoadState
+    ageless: Bools
+    """The readings that were far away on the first beat, and may have been so for hours."""
     recent: Floats
     """The fading mean of each reading's distance from what is expected."""
     opening: Floats
@@ -106,7 +108,7 @@ def _fading_mean(values: Floats, beats: Ints | int, last: Floats) -> Floats:
 def at_rest(sensors: int, runs: int) -> UnrestState:
     distances = np.zeros((2, sensors, runs), dtype=np.float32)
     counts = (np.zeros(shape, dtype=int) for shape in (*[runs] * 6, (sensors, runs)))
-    return UnrestState(no_load_yet(runs), *distances, *counts)
+    return UnrestState(no_load_yet(runs), distances[0] > 0, *distances, *counts)
 
 
 class UnrestStage:
@@ -143,18 +145,21 @@ class UnrestStage:
         width_terms[:, _HAS_MOVED] = np.maximum(width_terms[:, _HAS_MOVED], undisturbed < beats)
 
         width = envelope.width @ width_terms
-        outside = np.abs(recent) > width + np.abs(opening) + margin
+        tolerance = width + margin
+        outside = np.abs(recent) > tolerance + np.abs(opening)
         moved, sound = self._count(outside), self._count(outside & (health.consistency > HALF))
         is_unexplained = ((sound >= 1) & (moved > MOST_FAILED)) | ((sound >= 2) & (moved > 2))
         follows_load = (beats > self._xenon_beats) & (width_terms[:, _HAS_MOVED] == ONE)
         is_unexplained &= ~follows_load | (outside & failed).any(axis=1)
         restless = streaks(is_unexplained & is_settled, state.restless)
 
-        moves = np.abs(recent - opening)
+        # More than the tolerance at the opening is a symptom, and no instrument's error.
+        moves = np.abs(recent - opening.clip(-tolerance, tolerance))
         clear_moves = moves - _WITNESS_NOISE_MARGIN * health.noise - _WITNESS_MARGIN
         stirred = clear_moves > HALF * width
         far = streaks(stirred & (moves > LONE_MOVE), state.far)
-        old = far > self._stale_beats
+        ageless = np.where(state.beats, state.ageless, np.abs(away[0]) > tolerance[0] + LONE_MOVE)
+        old = far > np.where(ageless, 0, self._stale_beats)
         # A symptom that goes missing fades slowly, as it does from the classifier's memory.
         new = (far > 0) & ~old & ~failed
         is_lone = is_settled & self._is_lone(old | new, stirred, health, vouched)
@@ -172,7 +177,7 @@ class UnrestStage:
         found = Unrest((restless >= _HOLD_BEATS) | is_answered, lone, stale, far)
         counts = (beats, undisturbed, restless, witnessed, answering, unanswered, far)
         following = (recent, opening, *counts)
-        return found, UnrestState(load, *(part[-1] for part in following))
+        return found, UnrestState(load, ageless, *(part[-1] for part in following))
 
     def _is_lone(
         self, symptoms: Bools, stirred: Bools, health: Health, vouched: Bools | None

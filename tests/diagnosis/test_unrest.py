@@ -128,6 +128,15 @@ def test_a_lone_symptom_confirms_its_event_only_if_the_user_vouches_for_it():
     assert model.classes.index("boron_dilution") not in called_failed.diagnosis
 
 
+@pytest.mark.parametrize(
+    ("tag", "reading"), [("MSIV_B", 75), ("LETDOWN_VALVE", 0), ("ROD_BOTTOM", 1)]
+)
+def test_a_sensor_that_was_wrong_before_the_run_began_confirms_no_event(readings, tag, reading):
+    model, run = Model.load(load_plant("pwr3").model_path), readings["steady"].copy()
+    run[:, model.tags.index(tag)] = reading
+    assert set(verdicts(model, run)).isdisjoint(model.design.events)
+
+
 def test_a_lone_symptom_that_has_stood_for_minutes_confirms_no_event(complacent, readings):
     closure, valve = complacent.classes.index("msiv_closure"), complacent.tags.index("MSIV_A")
     bias = complacent.classifier.output_bias.copy()
