@@ -34,6 +34,8 @@ MONITOR_FEATURES = HINTS + 17
 MONITOR_OUTPUTS = 2
 FAILED_BELOW = constant(0.06)
 """The consistency at which a sensor has plainly failed, and is about to be flagged."""
+SUSPECT_BELOW = 0.8
+"""No event is confirmed on the word of one sensor with less."""
 MOST_FAILED = 3
 """At once."""
 MOST_SUSPECTS = 4

@@ -139,7 +139,8 @@ class Signs:
         envelope, unrest = self._model.envelope, self._unrest
         if envelope is None or unrest is None:
             return False
-        return bool((unrest.lone if envelope.lone_shares[event] < _SELDOM else unrest.stale)[beat])
+        lacks = unrest.lone if envelope.lone_shares[event] < _SELDOM else unrest.doubtful
+        return bool(lacks[beat])
 
     def baseline(self, beat: Beat) -> tuple[float, ...]:
         """Where each reading has lately been."""

@@ -9,7 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npp_console.diagnosis.health import MOST_FAILED, Health, has_failed, repair, shares_of_quantity
+from npp_console.diagnosis.health import (
+    MOST_FAILED,
+    SUSPECT_BELOW,
+    Health,
+    has_failed,
+    repair,
+    shares_of_quantity,
+)
 from npp_console.diagnosis.model import Design, Envelope, Scales
 from npp_console.diagnosis.running import HALF, ONE, fading_sum, streaks, within_span
 from npp_console.plant.arrays import Bools, Floats, Ints
@@ -43,8 +50,8 @@ class Unrest(NamedTuple):
     """The plant cannot be running normally."""
     lone: Bools
     """One quantity has moved far, and no other bears it out."""
-    stale: Bools
-    """And it moved minutes ago, so an event would have been plain by now."""
+    doubtful: Bools
+    """And it is suspect, or moved minutes ago, so that an event would have been plain by now."""
     far: Ints
     """Time × sensors × runs: the beats for which each reading has been far from what is normal."""
 
@@ -165,7 +172,7 @@ class UnrestStage:
         is_lone = is_settled & self._is_lone(old | new, stirred, health, vouched)
         witnessed = streaks(~is_lone, state.witnessed)
         lone = witnessed < np.minimum(beats, _WITNESS_BEATS)
-        stale = lone & old.any(axis=1) & ~new.any(axis=1)
+        doubtful = lone & ~(new & (health.consistency > SUSPECT_BELOW)).any(axis=1)
 
         # A reading that the plant has answered is true, for as long as it stays away.
         awaits_answer = (failed & (far > 0) & (far <= _LATEST_ANSWER_BEATS)).any(axis=1)
@@ -174,7 +181,7 @@ class UnrestStage:
         unanswered = streaks(answering < _ANSWER_BEATS, state.unanswered)
         is_answered = far.max(axis=1) > unanswered
 
-        found = Unrest((restless >= _HOLD_BEATS) | is_answered, lone, stale, far)
+        found = Unrest((restless >= _HOLD_BEATS) | is_answered, lone, doubtful, far)
         counts = (beats, undisturbed, restless, witnessed, answering, unanswered, far)
         following = (recent, opening, *counts)
         return found, UnrestState(load, ageless, *(part[-1] for part in following))

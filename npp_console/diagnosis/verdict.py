@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from npp_console.diagnosis.health import SUSPECT_BELOW
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.results import NO_LOCATION
 from npp_console.diagnosis.signs import Beat, Signs
 from npp_console.plant.arrays import Bools, Floats, Ints
 
 _NORMAL = 0
-_SUSPECT_BELOW = 0.8
 
 
 class Evidence(NamedTuple):
@@ -274,7 +274,7 @@ class VerdictStage:
     def _is_mimicked(self, event: int, mimics: list[float]) -> bool:
         """`mimics` holds the consistency of the sensors that imitate any event."""
         pairs = zip(mimics, self._mimicked, strict=True)
-        return any(imitated == event and sound < _SUSPECT_BELOW for sound, imitated in pairs)
+        return any(imitated == event and sound < SUSPECT_BELOW for sound, imitated in pairs)
 
     def _is_contradicted(self, case: Case, signs: Signs, beat: Beat) -> bool:
         """An event's first beats are outside its range, so that counts only once it is proved."""

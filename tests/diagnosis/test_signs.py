@@ -122,15 +122,19 @@ def test_first_symptoms_have_just_moved_and_have_no_redundant_channel():
 
 
 @pytest.mark.parametrize(
-    ("lone", "stale", "expected"),
+    ("lone", "doubtful", "expected"),
     [(True, False, [True, False]), (True, True, [True, True]), (False, False, [False, False])],
 )
 def test_a_lone_symptom_will_do_only_if_new_and_for_an_event_that_often_has_no_other(
-    lone, stale, expected
+    lone, doubtful, expected
 ):
     model = SimpleNamespace(envelope=SimpleNamespace(lone_shares=[0, 0.3]))
     found = Signs(
-        model, SHARES_OF_QUANTITY, None, None, Unrest(None, *np.array([[[lone]], [[stale]]]), None)
+        model,
+        SHARES_OF_QUANTITY,
+        None,
+        None,
+        Unrest(None, *np.array([[[lone]], [[doubtful]]]), None),
     )
     assert [found.lack_witness(event, (0, 0)) for event in (0, 1)] == expected
 

@@ -137,6 +137,13 @@ def test_a_sensor_that_was_wrong_before_the_run_began_confirms_no_event(readings
     assert set(verdicts(model, run)).isdisjoint(model.design.events)
 
 
+@pytest.mark.parametrize("valve", ["MSIV_A", "MSIV_B", "MSIV_C"])
+def test_a_valve_that_reads_shut_while_its_steam_flows_on_is_no_closure(readings, valve):
+    model, run = Model.load(load_plant("pwr3").model_path), readings["steady"].copy()
+    run[200:, model.tags.index(valve)] = 0
+    assert set(verdicts(model, run)).isdisjoint(model.design.events)
+
+
 def test_a_lone_symptom_that_has_stood_for_minutes_confirms_no_event(complacent, readings):
     closure, valve = complacent.classes.index("msiv_closure"), complacent.tags.index("MSIV_A")
     bias = complacent.classifier.output_bias.copy()
