@@ -132,6 +132,12 @@ def shares_of_quantity(sensors: Sequence[Sensor]) -> Floats:
     return 1 / channels[quantities]
 
 
+def count_quantities(shares: Floats, chosen: Bools) -> Floats:
+    """Time × runs, given `shares_of_quantity`. Three thirds must come to one."""
+    count: Floats = (shares @ chosen).round(3)
+    return count
+
+
 def peers_of(sensors: Sequence[Sensor]) -> tuple[Ints, Bools]:
     """Three sensors whose median should agree with each: its other channels, else other loops."""
     peers = []

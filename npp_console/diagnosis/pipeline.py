@@ -88,7 +88,8 @@ class Pipeline:
             self._verdict.start(runs),
             self._flags.start(runs),
             self._stillness.start(runs),
-            np.zeros(runs, dtype=int),
+            # A run that opens blind starts afresh, as after a long gap.
+            np.full(runs, LONGEST_BLIND_BEATS),
         )
         window = np.full((len(self._weights) - 1, *shape[::-1]), np.nan, dtype=np.float32)
         return State(beats, none_waiting(self.model.design.stride, shape), None, window)
@@ -191,12 +192,14 @@ class Pipeline:
         believed = health if vouched is None else taken_as_sound(health, vouched)
         found, classifier_state = self._classifier.advance(health, believed.trust, state.classifier)
 
-        probability, unrest, unrest_state = found.classes, None, state.unrest
+        probability, symptoms, unrest_state = found.classes, None, state.unrest
         if self._unrest:
-            unrest, unrest_state = self._unrest.advance(believed, blind, vouched, unrest_state)
+            restless, symptoms, unrest_state = self._unrest.advance(
+                believed, blind, vouched, unrest_state
+            )
             probability = probability.copy()
-            probability[:, -1] += probability[:, 0] * unrest.restless
-            probability[:, 0] *= ~unrest.restless
+            probability[:, -1] += probability[:, 0] * restless
+            probability[:, 0] *= ~restless
         unseen = (shares < self._lowest_seen) | (shares > self._highest_seen)
         foreign = np.add.reduce(unseen, axis=1) >= self._fewest_foreign
         if np.count_nonzero(foreign):
@@ -204,7 +207,7 @@ class Pipeline:
             probability = probability * ~foreign[:, None]
             probability[:, -1] += foreign
 
-        signs = Signs(self.model, self._shares_of_quantity, believed, found.baseline, unrest)
+        signs = Signs(self.model, self._shares_of_quantity, believed, found.baseline, symptoms)
         verdicts, verdict_state = self._verdict.advance(
             probability, found.places, believed.consistency, signs, blind, state.verdict
         )

@@ -12,12 +12,13 @@ from npp_console.diagnosis.health import (
     MOST_FAILED,
     MOST_SUSPECTS,
     Health,
+    count_quantities,
     count_suspects,
     has_failed,
 )
 from npp_console.diagnosis.model import NOISE_MARGIN, Model
 from npp_console.diagnosis.running import HALF, constant
-from npp_console.diagnosis.unrest import Unrest
+from npp_console.diagnosis.symptoms import Symptoms
 from npp_console.plant.arrays import Bools, Floats
 
 _SURPRISING = constant(np.log1p(4))
@@ -52,10 +53,10 @@ class Signs:
         shares_of_quantity: Floats,
         health: Health,
         baseline: Floats,
-        unrest: Unrest | None,
+        symptoms: Symptoms | None,
     ) -> None:
         self._model, self._shares = model, shares_of_quantity
-        self._health, self._baseline, self._unrest = health, baseline, unrest
+        self._health, self._baseline, self._symptoms = health, baseline, symptoms
 
     @cached_property
     def discord(self) -> Bools:
@@ -70,9 +71,9 @@ class Signs:
             return possible
         surprising = np.abs(health.surprise) > _SURPRISING
         far = np.abs([health.reading, health.despiked] - health.estimate).min(axis=0) > _FAR
-        contradicting = self._shares @ (surprising & far & ~self._failed)
+        contradicting = count_quantities(self._shares, surprising & far & ~self._failed)
         fewest = max(_FEWEST_QUANTITIES, round(_SHARE_OF_QUANTITIES * self._total))
-        discordant: Bools = contradicting.round(3) >= fewest
+        discordant: Bools = contradicting >= fewest
         return discordant
 
     @cached_property
@@ -96,9 +97,9 @@ class Signs:
 
     def first_symptoms(self, beat: Beat) -> tuple[int, ...]:
         """The sensors that have only just moved far, and have no other channel to outvote them."""
-        if self._unrest is None:
+        if self._symptoms is None:
             return ()
-        far = self._unrest.far[beat[0], :, beat[1]]
+        far = self._symptoms.far[beat[0], :, beat[1]]
         is_first = (far > 0) & (far <= _FIRST_BEATS) & (self._shares == 1)
         return tuple(np.flatnonzero(is_first).tolist())
 
@@ -136,10 +137,10 @@ class Signs:
 
         If it need not, it should show soon: given hours, noise will lend any failure some support.
         """
-        envelope, unrest = self._model.envelope, self._unrest
-        if envelope is None or unrest is None:
+        envelope, symptoms = self._model.envelope, self._symptoms
+        if envelope is None or symptoms is None:
             return False
-        lacks = unrest.lone if envelope.lone_shares[event] < _SELDOM else unrest.doubtful
+        lacks = symptoms.lone if envelope.lone_shares[event] < _SELDOM else symptoms.doubtful
         return bool(lacks[beat])
 
     def baseline(self, beat: Beat) -> tuple[float, ...]:

@@ -7,7 +7,8 @@ from sklearn.cluster import KMeans
 from npp_console.diagnosis.health import shares_of_quantity
 from npp_console.diagnosis.model import Design, Envelope, Precedents, Ranges, Scales
 from npp_console.diagnosis.signs import LEAST_MOVE, MOVED, SLIGHT_SHARE
-from npp_console.diagnosis.unrest import LONE_MOVE, describe_load, no_load_yet
+from npp_console.diagnosis.symptoms import LONE_MOVE
+from npp_console.diagnosis.unrest import describe_load, no_load_yet
 from npp_console.learning.corpus import Recording, calm_runs, erratic_sensors
 from npp_console.plant.arrays import Floats
 from npp_console.plant.definition import NORMAL

@@ -6,7 +6,7 @@ import pytest
 from npp_console.diagnosis.health import Health, taken_as_sound
 from npp_console.diagnosis.model import Precedents, Ranges
 from npp_console.diagnosis.signs import Signs
-from npp_console.diagnosis.unrest import Unrest
+from npp_console.diagnosis.symptoms import Symptoms
 
 TAGS = "abcdefgxyz"
 SHARES_OF_QUANTITY = np.array([1, 1, 1, 1, 1, 1, 1, 1 / 3, 1 / 3, 1 / 3])
@@ -117,7 +117,7 @@ def test_a_symptom_out_of_range_is_unexplained_however_failed_it_looks_unless_pe
 
 def test_first_symptoms_have_just_moved_and_have_no_redundant_channel():
     far = 2 * among("ax") + 30 * among("b")
-    found = Signs(MODEL, SHARES_OF_QUANTITY, None, None, Unrest(None, None, None, far))
+    found = Signs(MODEL, SHARES_OF_QUANTITY, None, None, Symptoms(None, None, None, far))
     assert found.first_symptoms((0, 0)) == (TAGS.index("a"),)
 
 
@@ -134,7 +134,7 @@ def test_a_lone_symptom_will_do_only_if_new_and_for_an_event_that_often_has_no_o
         SHARES_OF_QUANTITY,
         None,
         None,
-        Unrest(None, *np.array([[[lone]], [[doubtful]]]), None),
+        Symptoms(*np.array([[[lone]], [[doubtful]]]), None, None),
     )
     assert [found.lack_witness(event, (0, 0)) for event in (0, 1)] == expected
 

@@ -43,6 +43,12 @@ def readings(complacent):
     return {name: run.columns(complacent.tags) for name, run in zip(commands, runs, strict=True)}
 
 
+@pytest.fixture(scope="module")
+def following(complacent):
+    (run,) = simulate([Scenario(duration=4200).with_commands(HEALTHY["load change"])])
+    return run.columns(complacent.tags)
+
+
 def verdicts(model, readings):
     return [model.verdicts[index] for index in Pipeline(model).run(readings[None]).diagnosis[0]]
 
@@ -67,10 +73,9 @@ def test_a_run_may_begin_amid_a_load_change_or_in_its_wake(complacent, readings,
     assert set(verdicts(complacent, readings["load change"][first:])) == {"normal"}
 
 
-def test_hours_into_load_following_sound_readings_may_leave_the_envelope(complacent):
+def test_hours_into_load_following_sound_readings_may_leave_the_envelope(complacent, following):
     """As they do under xenon, with the rods at the top."""
-    (following,) = simulate([Scenario(duration=4200).with_commands(HEALTHY["load change"])])
-    following, columns = following.columns(complacent.tags), ("TAVG_ERROR", "LETDOWN_T", "ROD_POS")
+    columns = ("TAVG_ERROR", "LETDOWN_T", "ROD_POS")
     runs = np.stack([following, following[[0] * len(following)]])
     runs[:, 3800:, [complacent.tags.index(tag) for tag in columns]] += -5, -50, -100
     pipeline = Pipeline(complacent)
@@ -81,16 +86,27 @@ def test_hours_into_load_following_sound_readings_may_leave_the_envelope(complac
 
 def test_a_reading_that_the_plant_has_answered_is_believed_for_as_long_as_it_is_away(complacent):
     (steady,) = simulate([Scenario(duration=5)])
-    runs = np.tile(steady.columns(complacent.tags)[0], (3, 1200, 1))
+    runs = np.tile(steady.columns(complacent.tags)[0], (3, 1800, 1))
     symptom, *witnesses = map(complacent.tags.index, ("THOT_A", "CTMT_T", "PRT_T"))
-    runs[:, 200:, symptom] -= 70
-    runs[0, 800:, symptom] += 70
+    runs[:, 800:, symptom] -= 70
+    runs[0, 1400:, symptom] += 70
+    runs[0, 100:, complacent.tags.index("FLOW_B")] -= 35
     spans = np.array([sensor.high - sensor.low for sensor in complacent.sensors])
-    runs[:2, 200:450, witnesses] += 0.0065 * spans[witnesses]
+    runs[:2, 800:1050, witnesses] += 0.0065 * spans[witnesses]
     results = Pipeline(complacent).run(runs)
-    said = np.array(complacent.verdicts)[results.diagnosis[:, [750, -1]]]
+    said = np.array(complacent.verdicts)[results.diagnosis[:, [1350, -1]]]
     assert said.tolist() == [["unknown", "normal"], ["unknown", "unknown"], ["normal", "normal"]]
     assert results.flagged[:, -1, symptom].tolist() == [False, False, True]
+
+
+def test_the_wake_of_an_unseen_load_change_answers_no_failed_sensor(complacent, following):
+    run, failed = following[700:3200].copy(), complacent.tags.index("THOT_A")
+    run[2000:, failed] -= 70
+    results = Pipeline(complacent).run(run[None])[0]
+    assert (complacent.verdicts[results.diagnosis[-1]], results.flagged[-1, failed]) == (
+        "normal",
+        True,
+    )
 
 
 def test_a_blank_in_a_steering_sensor_does_not_rest_the_rule(complacent, readings):
@@ -128,12 +144,16 @@ def test_a_lone_symptom_confirms_its_event_only_if_the_user_vouches_for_it():
     assert model.classes.index("boron_dilution") not in called_failed.diagnosis
 
 
+@pytest.mark.parametrize("gap", [slice(0), slice(1), slice(20, 30), slice(300, 310)])
 @pytest.mark.parametrize(
-    ("tag", "reading"), [("MSIV_B", 75), ("LETDOWN_VALVE", 0), ("ROD_BOTTOM", 1)]
+    ("tag", "reading"), [("MSIV_B", 75), ("MSIV_C", 0), ("LETDOWN_VALVE", 0), ("ROD_BOTTOM", 1)]
 )
-def test_a_sensor_that_was_wrong_before_the_run_began_confirms_no_event(readings, tag, reading):
+def test_a_sensor_that_was_wrong_before_the_run_began_confirms_no_event(
+    readings, tag, reading, gap
+):
     model, run = Model.load(load_plant("pwr3").model_path), readings["steady"].copy()
     run[:, model.tags.index(tag)] = reading
+    run[gap] = np.nan
     assert set(verdicts(model, run)).isdisjoint(model.design.events)
 
 
@@ -141,6 +161,7 @@ def test_a_sensor_that_was_wrong_before_the_run_began_confirms_no_event(readings
 def test_a_valve_that_reads_shut_while_its_steam_flows_on_is_no_closure(readings, valve):
     model, run = Model.load(load_plant("pwr3").model_path), readings["steady"].copy()
     run[200:, model.tags.index(valve)] = 0
+    run[100:110] = np.nan
     assert set(verdicts(model, run)).isdisjoint(model.design.events)
 
 
