@@ -12,7 +12,7 @@ from npp_console.simulator.sampling import Mix, draw_scenarios
 from npp_console.simulator.simulation import Simulation
 
 HOURS = 8.0
-_RUNS = 16
+_RUNS = 64
 _BLOCK_SECONDS = 900
 _FIRST_CHANGE_SECONDS = (60.0, 60.0)
 
