@@ -20,7 +20,7 @@ RAISE_WARILY_BELOW = constant(0.01)
 """For a run with no calm start to go by, before `EARLY_SECONDS` and after `LATE_SECONDS`."""
 EARLY_SECONDS = 120.0
 """Of calm. In a run that begins with a slight event, its symptom looks like a failure this long."""
-OPENING_SECONDS = 60.0
+OPENING_SECONDS = 30.0
 """An event that shows this soon may have been under way from the start."""
 LATE_SECONDS = 1000.0
 """Over so long an event or calm, the plant strays from its training, and estimates with it."""

@@ -36,6 +36,7 @@ _GAP_OF_ONE = 3.2
 _GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
 """Noise adds up over a wide plant, so each quantity is allowed this gap from a precedent."""
 _STIRRED = 1.0
+"""A compressed move of a little over one unit."""
 _OUT_OF_RANGE = 0.1
 _FIRST_BEATS = 4
 _PEGGED = 0.47

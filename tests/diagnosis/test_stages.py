@@ -293,13 +293,13 @@ def test_only_a_plain_failure_is_flagged_in_a_plant_that_is_not_understood(calm,
 @pytest.mark.parametrize(
     ("calm", "event", "wary"),
     [
-        (8, 9, False),
+        (5, 9, False),
         (14, 0, False),
         (120, 9, False),
         (9, 0, True),
-        (4, 9, True),
+        (1, 9, True),
         (120, 0, True),
-        (8, 120, True),
+        (5, 120, True),
     ],
 )
 def test_blame_needs_more_with_little_calm_to_go_by_or_after_a_long_spell(calm, event, wary):
@@ -310,3 +310,14 @@ def test_blame_needs_more_with_little_calm_to_go_by_or_after_a_long_spell(calm, 
     stage = FlagStage(DESIGN)
     _, flags, _ = stage.advance(health, classes.repeat(2, axis=2), 0 * never, never, stage.start(2))
     assert flags[-1, 0].tolist() == [not wary, True]
+
+
+@pytest.mark.parametrize(("calm", "blamed"), [(4, False), (8, True)])
+def test_an_event_that_shows_within_seconds_had_no_calm_to_go_by(calm, blamed):
+    classes = np.repeat([NORMAL, TRIP], [calm, 9], axis=0)[..., None]
+    never = np.zeros((len(classes), 1), bool)
+    consistency = np.full((len(classes), 1, 1), 0.03)
+    health = SimpleNamespace(consistency=consistency, missing=never[:, None])
+    stage = FlagStage(DESIGN.model_copy(update={"step": 5}))
+    _, flags, _ = stage.advance(health, classes, 0 * never, never, stage.start(1))
+    assert flags[-1, 0, 0] == blamed

@@ -3,7 +3,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from npp_console.diagnosis.model import Model
+from npp_console.diagnosis.pipeline import Pipeline
 from npp_console.diagnosis.zeroing import find_offsets, nothing_zeroed
+from npp_console.plant.catalog import load_plant
+from npp_console.simulator.batch import simulate
+from npp_console.simulator.scenario import Scenario
 
 BEAT, BEATS = 5.0, 400
 
@@ -42,3 +47,13 @@ def test_a_noisy_or_distrusted_reading_tells_little_of_its_offset(doubt):
 def test_blocks_of_any_length_give_the_same_offsets(cuts):
     unexplained = np.random.default_rng(0).normal(0.002, 0.002, BEATS)
     assert offsets(unexplained, cuts=sorted(cuts)) == pytest.approx(offsets(unexplained), abs=1e-7)
+
+
+def test_the_shipped_classifier_comes_to_see_little_of_a_flows_offset():
+    model = Model.load(load_plant("pwr3").model_path)
+    (steady,), flow = simulate([Scenario(duration=5)]), model.tags.index("STEAM_FLOW_A")
+    runs = np.tile(steady.columns(model.tags)[0], (2, 1900, 1))
+    runs[1, :, flow] += 4
+    true, offset = Pipeline(model).run(runs).features[:, [800, -1], flow]
+    early, late = np.abs(offset - true)
+    assert late < 0.3 * early
