@@ -170,7 +170,7 @@ def test_simulated_runs_fill_the_built_in_plants_tables():
     assert report.tables["pairs"].rows["noise 1 %"]["Ends unknown"].count >= 1
     assert report.tables["manoeuvres"].rows["coolant pumps stopped"]["Event stands"].count == 2
     assert "manoeuvres: Event stands" in report.tables["targets"].rows
-    assert report.tables["long"].rows["0.05 hours, plant-like"]["Event named"].count == 16
+    assert report.tables["long"].rows["0.05 hours, plant-like"]["Event named"].count == 64
     assert "paper-2: Met, 1 fault" in report.tables["targets"].rows
 
 
