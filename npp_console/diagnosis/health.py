@@ -133,7 +133,7 @@ def shares_of_quantity(sensors: Sequence[Sensor]) -> Floats:
 
 
 def count_quantities(shares: Floats, chosen: Bools) -> Floats:
-    """Time × runs, given `shares_of_quantity`. Three thirds must come to one."""
+    """Of the chosen sensors, given `shares_of_quantity`. Three thirds must come to one."""
     count: Floats = (shares @ chosen).round(3)
     return count
 

@@ -6,6 +6,7 @@ Arrays are time × sensors × runs. A calm plant asks for none of this, so it is
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from npp_console.diagnosis.health import (
     MISFIT_RANKS,
@@ -122,10 +123,10 @@ class Signs:
         moves = np.arcsinh((health.despiked[at] - baseline) / unit)
         gaps = np.arcsinh(precedents.moves[event] / unit) - moves
         counts = health.consistency[at] > HALF
-        groups = np.array([sensor.group for sensor in self._model.sensors])
-        stirred = self._shares * (counts & (np.abs(moves) > _STIRRED))
+        stirred = counts & (np.abs(moves) > _STIRRED)
         for column in symptoms:
-            counts[column] |= stirred @ (groups == groups[column]) >= _FEWEST_QUANTITIES
+            beside = stirred & (self._groups == self._groups[column])
+            counts[column] |= count_quantities(self._shares, beside) >= _FEWEST_QUANTITIES
         weights = np.sqrt(self._shares) * counts * ~np.isnan(gaps[0])
         gaps = np.abs(np.nan_to_num(gaps)) * weights
         of_noise = _GAP_OF_NOISE * np.sqrt(max(self._total, _FEWEST_FOR_NOISE))
@@ -177,6 +178,10 @@ class Signs:
         health, at = self._health, (beat[0], slice(None), beat[1])
         away = np.abs(health.despiked[at] - baseline) > MOVED + NOISE_MARGIN * health.noise[at]
         return float(self._shares @ (away & (health.consistency[at] > HALF)))
+
+    @cached_property
+    def _groups(self) -> NDArray[np.str_]:
+        return np.array([sensor.group for sensor in self._model.sensors])
 
     @cached_property
     def _total(self) -> float:

@@ -81,9 +81,10 @@ class SymptomStage:
         old = far > self._stale_beats * was_near
         # A symptom that goes missing fades slowly, as it does from the classifier's memory.
         new = (far > 0) & ~old & ~failed
-        is_lone = (old | new).any(axis=1) & ~self._bear_out(stirred, health)
+        symptoms = old | new
+        is_lone = symptoms.any(axis=1) & ~self._bear_out(stirred, health)
         if vouched is not None:
-            is_lone &= ~((old | new) & vouched).any(axis=1)
+            is_lone &= ~(symptoms & vouched).any(axis=1)
         witnessed = streaks(~is_lone, state.witnessed)
         lone = witnessed < _WITNESS_BEATS
         doubtful = lone & ~(new & (health.consistency > SUSPECT_BELOW)).any(axis=1)

@@ -124,7 +124,7 @@ class UnrestStage:
 
         # A run may begin in the wake of a load change that it does not show.
         opens_outside = np.abs(opening) > (tolerance := envelope.width[:, :1] + margin)
-        astray = self._count(opens_outside & (np.abs(away) > tolerance))
+        astray = count_quantities(self._shares, opens_outside & (np.abs(away) > tolerance))
         is_undisturbed = (beats != _OPENING_BEATS) | (astray < _ASTRAY_AT_OPENING)
         failed = has_failed(health)
         is_undisturbed &= ~blind & ~failed[:, self._steering].any(axis=1)
@@ -135,7 +135,8 @@ class UnrestStage:
 
         width = envelope.width @ width_terms
         outside = np.abs(recent) > width + np.abs(opening) + margin
-        moved, sound = self._count(outside), self._count(outside & (health.consistency > HALF))
+        moved = count_quantities(self._shares, outside)
+        sound = count_quantities(self._shares, outside & (health.consistency > HALF))
         is_unexplained = ((sound >= 1) & (moved > MOST_FAILED)) | ((sound >= 2) & (moved > 2))
         is_unexplained &= ~follows_load | (outside & failed).any(axis=1)
         restless = streaks(is_unexplained & is_settled, state.restless)
@@ -147,6 +148,3 @@ class UnrestStage:
         following = (part[-1] for part in (recent, opening, beats, undisturbed, restless))
         is_restless = (restless >= _HOLD_BEATS) | symptoms.answered
         return is_restless, symptoms, UnrestState(load, symptom_state, *following)
-
-    def _count(self, chosen: Bools) -> Floats:
-        return count_quantities(self._shares, chosen)
