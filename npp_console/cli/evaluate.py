@@ -47,8 +47,8 @@ def evaluate(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Only this one, of conditions, whole, cut, untaught, pairs, manoeuvres, "
-            "healthy and long. May be repeated.",
+            help="Only this one, of conditions, whole, cut, untaught, pairs, sequels, "
+            "manoeuvres, healthy and long. May be repeated.",
         ),
     ] = None,
     hours: Annotated[

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -9,7 +10,7 @@ from sklearn.decomposition import FactorAnalysis
 
 from npp_console.diagnosis.model import Scales
 from npp_console.diagnosis.pooling import none_waiting, pool
-from npp_console.learning.examples import Example, fingerprint
+from npp_console.learning.examples import VISIBLE, Example, fingerprint, is_echoed
 from npp_console.plant.arrays import Bools, Floats
 from npp_console.plant.definition import NORMAL
 from npp_console.plant.spans import Spans
@@ -30,6 +31,14 @@ _JITTER = 0.5
 _NORMAL_ROWS, _FEWEST_ROWS_OF_A_RUN = 2000, 12
 
 
+class Sequel(NamedTuple):
+    """Of a second event that comes minutes after the first. Infinite, if it never does so."""
+
+    begins: float
+    shows: float
+    """The beat from which the first event is no longer a right answer."""
+
+
 @dataclass(frozen=True)
 class Recording:
     readings: Floats
@@ -40,6 +49,7 @@ class Recording:
     parts: tuple[str, ...]
     fingerprint: int
     lined_up: bool = False
+    sequel: Sequel | None = None
 
     def moves_after(self, beats: Sequence[int]) -> Floats:
         """Beats × sensors: how far each true value is from where the event found it."""
@@ -58,12 +68,16 @@ def pooled(examples: Iterable[Example], spans: Spans, step: float, stride: int) 
         readings, label = in_beats(example.readings), example.label
         truth = readings if example.truth is None else in_beats(example.truth)
         onset = int(label.start / (step * stride)) + 1 if label.start > 0 else 0
-        recordings.append(
-            Recording(
-                readings, truth, label, onset, example.parts, fingerprint(example), example.lined_up
-            )
-        )
+        alone = example.first_alone
+        sequel = None if alone is None else _sequel(np.abs(truth - in_beats(alone)))
+        notes = (example.parts, fingerprint(example), example.lined_up, sequel)
+        recordings.append(Recording(readings, truth, label, onset, *notes))
     return recordings
+
+
+def _sequel(gaps: Floats) -> Sequel:
+    signs = (gaps.any(axis=1), is_echoed(gaps) & (gaps > VISIBLE).any(axis=1))
+    return Sequel(*(float(sign.argmax()) if sign.any() else np.inf for sign in signs))
 
 
 def calm_runs(recordings: list[Recording]) -> list[Floats]:

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from npp_console.plant.arrays import Floats
+from npp_console.plant.arrays import Bools, Floats
 from npp_console.plant.definition import NORMAL, UNKNOWN
 from npp_console.runs.run import Label
 
 _JUMP = 0.15
+VISIBLE = 0.03
+"""A share of span."""
+FEWEST_VISIBLE = 4
+"""Fewer sensors than this can fail together, so they alone make no new event."""
+_FAINTLY_VISIBLE, _FEWEST_FAINT = 0.015, 3
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,8 @@ class Example:
     """For a run labelled unknown because it holds several events: those events."""
     lined_up: bool = False
     """An operator changed the equipment in service, so some readings are not the usual ones."""
+    first_alone: Floats | None = None
+    """If the second of `parts` comes minutes after the first: the readings without it."""
 
 
 def fingerprint(example: Example) -> int:
@@ -40,6 +47,12 @@ def events_of(labels: Sequence[Label]) -> dict[str, tuple[str, ...]]:
         )
         for name in names
     }
+
+
+def is_echoed(gaps: Floats) -> Bools:
+    """For each row: whether several sensors are a little off. One that fails takes none with it."""
+    echoed: Bools = (gaps > _FAINTLY_VISIBLE).sum(axis=1) >= _FEWEST_FAINT
+    return echoed
 
 
 def between(first: Floats, second: Floats, fraction: Floats | float) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from npp_console.diagnosis.health import quantities_of
 from npp_console.diagnosis.model import Design
 from npp_console.learning.episodes import pooled_noise
-from npp_console.learning.examples import stretched
+from npp_console.learning.examples import FEWEST_VISIBLE, VISIBLE, is_echoed, stretched
 from npp_console.learning.stories import Story, Storyteller
 from npp_console.plant.arrays import Bools, Floats
 from npp_console.plant.spans import Spans
@@ -29,16 +29,10 @@ _RECIPE_CHANCES = {
 }
 _TRANSIENTS = ("transient alone", "one symptom and its echoes")
 _IN_A_CALM_PLANT = (*_TRANSIENTS, "leap to another normal state")
-_VISIBLE = 0.03
-"""A share of span."""
 _NOISE_MARGIN = 2.0
 """A difference within this many standard deviations of the noise is not visible either."""
-_FEWEST_VISIBLE = 4
-"""Fewer sensors than this can fail together, so they alone make no new event."""
 _ONSET_SECONDS, _FEWEST_AT_ONSET, _FEWEST_LATER = 60.0, 3, 5
 """Sensors seldom fail just as an event starts; later, its estimates are themselves a little off."""
-_FAINTLY_VISIBLE, _FEWEST_FAINT = 0.015, 3
-"""In a calm plant, less will do: a sensor that fails does not take others with it."""
 _NEEDLESS_DOUBT_CREDIT = 0.3
 _PASSING_CHANCE = 0.5
 """Unlike events end alike, in a tripped plant, so a strange beginning must be remembered."""
@@ -73,8 +67,8 @@ class Inventor:
         one, other = _movement(first), _movement(second)
         calm = first.truth - one
         recipe = str(rng.choice(list(_RECIPE_CHANCES), p=list(_RECIPE_CHANCES.values())))
-        is_violent = (np.abs(one[: lead + _VIOLENT_WITHIN_BEATS]) > _VISIBLE).any(axis=0)
-        if recipe == "event with a jolt" and is_violent.sum() <= _FEWEST_VISIBLE:
+        is_violent = (np.abs(one[: lead + _VIOLENT_WITHIN_BEATS]) > VISIBLE).any(axis=0)
+        if recipe == "event with a jolt" and is_violent.sum() <= FEWEST_VISIBLE:
             recipe = "event with a transient"
 
         match recipe:
@@ -121,13 +115,12 @@ class Inventor:
             gaps = np.abs(truth - source.clip(0, 1))
             gaps[gaps <= hidden] = 0
             steady_gaps = gaps * ~self._erratic
-            fewest = np.where(answers[:, 0] > 0, _FEWEST_VISIBLE, in_event)
-            parted = (steady_gaps > _VISIBLE).sum(axis=1) >= fewest
+            fewest = np.where(answers[:, 0] > 0, FEWEST_VISIBLE, in_event)
+            parted = (steady_gaps > VISIBLE).sum(axis=1) >= fewest
             if recipe == "event with a jolt":
                 parted |= (steady_gaps > _JOLT).any(axis=1)
             elif recipe in _TRANSIENTS:
-                echoed = (gaps > _FAINTLY_VISIBLE).sum(axis=1) >= _FEWEST_FAINT
-                parted |= echoed & (steady_gaps > _VISIBLE).any(axis=1)
+                parted |= is_echoed(gaps) & (steady_gaps > VISIBLE).any(axis=1)
             credit = np.maximum(credit, answers * ~np.logical_or.accumulate(parted)[:, None])
         # Doubt may come early, but must not spread to what stays close to a taught event.
         stays_known = credit[-1].any()

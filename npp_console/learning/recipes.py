@@ -36,6 +36,8 @@ class Recipe(Schema):
     simulated: tuple[SimulatedSeries, ...] = ()
     manoeuvres: int = Field(default=0, ge=0)
     """Simulated runs in which an operator does what the event does not call for."""
+    sequels: int = Field(default=0, ge=0)
+    """Simulated runs in which a second event comes minutes after the first."""
 
 
 def read_recipe(plant_folder: Path) -> Recipe:

@@ -39,7 +39,7 @@ class Settings(Schema):
     revisits: float = Field(default=0, ge=0, lt=1)
     """The share of their recorded episodes that retell the events that still look strange."""
     shifts: float = Field(default=0, ge=0, lt=1)
-    """The share of the rest that last for hours of normal running."""
+    """The share of the rest that last an hour or more, of normal running or of an event."""
     polishes_health: bool = True
     """Otherwise those updates are for the classifier alone."""
     unknown_odds: float = Field(default=0.2, gt=0)

@@ -10,6 +10,7 @@ from npp_console.simulator.batch import simulate
 from npp_console.simulator.line_ups import is_line_up, is_upset
 from npp_console.simulator.manoeuvres import simulate_manoeuvres
 from npp_console.simulator.sampling import Mix, draw_scenarios, first_row_tripped
+from npp_console.simulator.sequels import simulate_sequels
 
 _PLANT_SECONDS_AT_ONCE = 1_000_000
 
@@ -46,6 +47,20 @@ def _before_and_after_trip(example: Example, row: int, time: float) -> Iterator[
     truth = None if example.truth is None else example.truth[:row]
     yield replace(example, readings=example.readings[:row], truth=truth)
     yield replace(example, label=Label(UNKNOWN, start=time))
+
+
+def sequel_examples(tags: Sequence[str], count: int, seed: int) -> Iterator[Example]:
+    for number, found in enumerate(simulate_sequels(count, seed)):
+        assert found.run.label is not None
+        # A run that leaves the simulator's valid range ends there.
+        rows = min(len(found.run.time), len(found.first_alone.time))
+        yield Example(
+            found.run.columns(tags)[:rows],
+            Label(UNKNOWN, start=found.run.label.start),
+            f"{', then '.join(found.events)} {number}",
+            parts=found.events,
+            first_alone=found.first_alone.columns(tags)[:rows],
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -51,12 +51,15 @@ class Storyteller:
         self._is_event = np.array([name not in (NORMAL, UNKNOWN) for name in names])
         self._is_operable = np.isin(names, design.operable)
         is_told = np.array([{*run.parts[1:]}.isdisjoint(design.operable) for run in recordings])
-        self._balance = is_told / np.bincount(self._class_of, is_told).clip(1)[self._class_of]
+        # Sequels are unknown, which is the last class, but get a share of their own.
+        kinds = self._class_of + [run.sequel is not None for run in recordings]
+        self._balance = is_told / np.bincount(kinds, is_told).clip(1)[kinds]
         self._balance[self._normals] *= 1.5 + len(design.events) / 7
-        self._balance[self._class_of == len(design.classes) - 1] *= len(design.events) / 12
+        self._balance[kinds == len(design.classes) - 1] *= len(design.events) / 12
+        self._balance[kinds == len(design.classes)] *= len(design.events) / 6
         self._normal_ends = np.array([recordings[index].truth[-1] for index in self._normals])
-        is_long = [len(run.truth) > self._beats(_SHIFT_SECONDS[0]) for run in recordings]
-        self._is_shift = (self._class_of == 0) & is_long
+        lengths = np.array([len(run.truth) - run.onset for run in recordings])
+        self._is_shift = lengths >= self._beats(_SHIFT_SECONDS[0]) - 1
         self._shifts = 0.0
         self.difficulty = np.ones(len(recordings))
         """The recent loss on each recording."""
@@ -71,7 +74,7 @@ class Storyteller:
         self._revisits, self._strangeness = share * strangeness.any(), strangeness.astype(float)
 
     def add_shifts(self, share: float) -> None:
-        """From now on, make this share of the stories last for hours, if any normal run does."""
+        """From now on, make this share of the stories last for an hour or more, if any run does."""
         self._shifts = share * self._is_shift.any()
 
     def tell(self) -> Story:
@@ -116,6 +119,8 @@ class Storyteller:
         rng, recording = self._rng, self._recordings[index]
         remaining = max(1, len(recording.truth) - recording.onset)
         lead, after = self.usual_lengths()
+        if recording.sequel:
+            return self._placed(index, lead, remaining)
         is_long_calm = recording.label.event == NORMAL and remaining > 2 * after
         chance = rng.random()
         if recording.onset > 2 * self._beats(_LEAD_SECONDS[1]) and chance > 0.2:
@@ -162,13 +167,19 @@ class Storyteller:
         for part in recording.parts:
             if part in design.classes:
                 credit[onset:, design.classes.index(part)] = _PART_CREDIT
+        if sequel := recording.sequel:
+            credit[onset:, design.classes.index(recording.parts[0])] = (
+                positions[onset:] < sequel.shows
+            )
+            is_early = positions < sequel.begins
+            credit[is_early, -1] = credit[is_early, design.classes.index(recording.parts[1])] = 0
         location = np.full(len(truth), -1)
         if recording.label.location in design.locations:
             location[onset:] = design.locations.index(recording.label.location)
         return Story(truth, readings, credit, location, onset, index)
 
     def _shift(self) -> Story:
-        """Hours of a long normal run, in which a slight suspicion has time to grow."""
+        """An hour or more of a long run, in which a slight suspicion has time to grow."""
         index = self._pick(self._is_shift)
         recording = self._recordings[index]
         remaining = len(recording.truth) - recording.onset

@@ -17,9 +17,10 @@ from npp_console.simulator.events import EVENTS, LOOPS
 from npp_console.simulator.sampling import Mix, draw_scenario
 from npp_console.simulator.scenario import Scenario
 
-_SECONDS_INTO_EVENT = (120, 360)
+_EARLIEST_SECONDS, _LATEST_SCORED_SECONDS, _LATEST_TAUGHT_SECONDS = 120, 360, 700
+"""Into the event. A scored one needs time to do harm, and a taught one is as late as a sequel."""
 _SECONDS_BETWEEN_MOVES = 5
-_SECONDS_TO_SHOW = 20
+_SECONDS_TO_SHOW, _SECONDS_TO_FOLLOW = 20, 540
 _RUNS_AT_ONCE = 240
 
 
@@ -81,8 +82,9 @@ def pairings(for_training: bool = False) -> Iterator[tuple[str, Manoeuvre]]:
 
 def simulate_manoeuvres(count: int, seed: int, for_training: bool = False) -> Iterator[Manoeuvred]:
     """Of `count` runs, those in which the manoeuvre had something left to change."""
+    latest = _LATEST_TAUGHT_SECONDS if for_training else _LATEST_SCORED_SECONDS
     drawn = (
-        (one, _draw(event, one, np.random.default_rng([seed, number])))
+        (one, _draw(event, one, latest, np.random.default_rng([seed, number])))
         for number, (event, one) in enumerate(islice(cycle(pairings(for_training)), count))
     )
     while batch := list(islice(drawn, _RUNS_AT_ONCE)):
@@ -92,11 +94,11 @@ def simulate_manoeuvres(count: int, seed: int, for_training: bool = False) -> It
                 yield Manoeuvred(run, manoeuvre.name, scenario.action[0].at)
 
 
-def _draw(event: str, manoeuvre: Manoeuvre, random: np.random.Generator) -> Scenario:
-    scenario = draw_scenario(event, random, Mix())
+def _draw(event: str, manoeuvre: Manoeuvre, latest: int, random: np.random.Generator) -> Scenario:
+    scenario = draw_scenario(event, random, Mix(after=latest + _SECONDS_TO_FOLLOW))
     (malfunction,) = scenario.malfunction
     sound = random.choice([loop for loop in LOOPS if loop != malfunction.chosen_location])
-    first = malfunction.at + int(random.integers(*_SECONDS_INTO_EVENT))
+    first = malfunction.at + int(random.integers(_EARLIEST_SECONDS, latest))
     return scenario.with_commands(
         Action(control=control, value=value, at=first + number * _SECONDS_BETWEEN_MOVES)
         for number, (control, value) in enumerate(manoeuvre.moves(str(sound).lower()))

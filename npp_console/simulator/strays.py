@@ -7,7 +7,7 @@ import numpy as np
 from npp_console.plant.controls import Control, ControlValue
 from npp_console.simulator.commands import Action, simulated_controls
 
-_SECONDS_INTO_EVENT = (90, 400)
+_SECONDS_INTO_EVENT = (90, 700)
 _SECONDS_BETWEEN = (3, 60)
 _MOST_MOVES = 8
 _TRIP_CHANCE = 0.75

@@ -1,10 +1,13 @@
 import numpy as np
+import pytest
 
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.model import Design
-from npp_console.learning.corpus import Recording
+from npp_console.learning.corpus import Recording, pooled
+from npp_console.learning.examples import Example
 from npp_console.learning.stories import Storyteller
 from npp_console.plant.definition import Sensor
+from npp_console.plant.spans import Spans
 from npp_console.runs.run import Label
 
 DESIGN = Design(
@@ -38,17 +41,41 @@ def test_what_an_operator_may_do_is_never_told_as_a_second_event():
     assert pairs == {("leak", "seep"), ("seep", "leak"), ("trip", "leak"), ("trip", "seep")}
 
 
-def test_shifts_are_hours_of_the_long_normal_runs_alone():
+def test_shifts_are_hours_of_the_long_runs_alone():
     short, long = (np.full((beats, 1), 0.5, dtype=np.float32) for beats in (90, 2880))
     runs = [
         Recording(truth, truth, Label(event), 0, (), 0)
-        for event, truth in (("normal", short), ("normal", long), ("leak", long))
+        for event in ("normal", "leak")
+        for truth in (short, long)
     ]
     teller = Storyteller(DESIGN, runs, 0, np.random.default_rng(0))
     teller.add_shifts(1)
     stories = [teller.tell() for _ in range(30)]
-    assert {story.source for story in stories} == {1}
-    assert all(360 <= len(story.truth) <= 1080 and story.credit[:, 0].all() for story in stories)
+    assert {story.source for story in stories} == {1, 3}
+    assert all(360 <= len(story.truth) <= 1080 for story in stories)
     without = Storyteller(DESIGN, runs[::2], 0, np.random.default_rng(0))
     without.add_shifts(1)
     assert {without.tell().source for _ in range(30)} >= {0, 1}
+
+
+@pytest.mark.parametrize("echoes", [2, 0])
+def test_the_first_event_is_right_until_a_later_one_shows_in_several_sensors(echoes):
+    sensors = [Sensor(tag=tag, name=tag, low=0, high=100) for tag in "abc"]
+    alone = np.full((100, 3), 50, dtype=np.float32)
+    alone[10:, 0] = 20
+    both = alone.copy()
+    both[40:, 0] += 1
+    both[70:, : 1 + echoes] += 5
+    example = Example(both, Label("unknown", start=95), parts=("leak", "seep"), first_alone=alone)
+    runs = pooled([example], Spans(sensors), DESIGN.step, 1)
+    teller = Storyteller(DESIGN, runs, 0, np.random.default_rng(0))
+    for story in (story for story in (teller.tell() for _ in range(20)) if story.source == 0):
+        level = (100 * story.truth[:, 0]).round(3)
+        right = {
+            reading: {DESIGN.classes[i] for i in np.flatnonzero((credit == 1).all(axis=0))}
+            for reading in (20, 21, 26)
+            if len(credit := story.credit[level == reading][1:-1])
+        }
+        assert right[20] == {"leak"}
+        assert right[21] == {"leak", "unknown"}
+        assert right[26] == ({"unknown"} if echoes else {"leak", "unknown"})

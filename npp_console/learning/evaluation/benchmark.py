@@ -40,6 +40,7 @@ from npp_console.learning.evaluation.scoring import (
     pipeline_guesses,
     trial_rows,
 )
+from npp_console.learning.evaluation.sequels import sequel_columns, shows_in_time
 from npp_console.learning.evaluation.splits import open_split
 from npp_console.learning.evaluation.summary import summarise
 from npp_console.learning.examples import Example, fingerprint
@@ -164,6 +165,8 @@ class Benchmark:
                 rows = trial_rows(model, examples, trials, results)
                 if case.section == "manoeuvres":
                     rows = rows.hstack(manoeuvre_columns(model, examples, trials, results))
+                elif case.section == "sequels":
+                    rows = rows.hstack(sequel_columns(model, examples, trials, results))
                 handlings = [run.handling for run in examples if isinstance(run, HealthyExample)]
                 if handlings:
                     rows = rows.with_columns(handling=pl.Series(handlings))
@@ -197,6 +200,8 @@ class Benchmark:
             sources.append(self._split.runs_of(untaught))
         if "pairs" in sections:
             sources.append(self._split.pairs())
+        if "sequels" in sections:
+            sources.append(self._split.sequels())
         if "manoeuvres" in sections:
             sources.append(self._split.manoeuvres())
         if "healthy" in sections:
@@ -219,6 +224,9 @@ class Benchmark:
             return section == "manoeuvres" and example.label.event in model.classes
         if isinstance(example, HealthyExample):
             return section == "healthy"
+        if example.first_alone is not None:
+            is_taught = example.parts[0] in model.classes
+            return section == "sequels" and is_taught and shows_in_time(example, self.plant)
         if example.parts:
             return section == "pairs" and is_visible(example, self.plant)
         if example.label.event not in model.classes:

@@ -8,18 +8,16 @@ from typing import Literal
 
 import numpy as np
 
-from npp_console.learning.examples import Example
+from npp_console.learning.examples import FEWEST_VISIBLE, VISIBLE, Example
 from npp_console.learning.trials import CONDITIONS, SECONDS_AFTER, Condition, Trials, make_trials
 from npp_console.plant.definition import NORMAL, Plant
 from npp_console.plant.spans import Spans
 
 Section = Literal[
-    "conditions", "whole", "cut", "untaught", "pairs", "manoeuvres", "healthy", "long"
+    "conditions", "whole", "cut", "untaught", "pairs", "sequels", "manoeuvres", "healthy", "long"
 ]
 
 CLEAN, SLIGHT_NOISE, *_ = CONDITIONS
-VISIBLE_SHARE = 0.03
-FEWEST_VISIBLE = 4
 _LATE_START_SECONDS = 300.0
 _LONG_LEAD_SECONDS = 3600.0
 _MOST_RUNS_IN_A_BATCH = 64
@@ -43,9 +41,10 @@ class Case:
 
 def cases_of(section: Section, conditions: Sequence[Condition], step: float) -> list[Case]:
     if section == "whole":
-        return [Case(section, "whole files, clean", CLEAN, lambda example: example)]
+        return [Case(section, "whole files, clean", CLEAN, _uncut)]
     if section != "cut":
-        return [Case(section, condition.name, condition) for condition in conditions]
+        reshape = _uncut if section == "sequels" else None
+        return [Case(section, condition.name, condition, reshape) for condition in conditions]
     leads = {
         "starts at the event": 0.0,
         f"starts {_LATE_START_SECONDS:g} s into it": -_LATE_START_SECONDS,
@@ -56,6 +55,10 @@ def cases_of(section: Section, conditions: Sequence[Condition], step: float) -> 
         for name, lead in leads.items()
         for condition in (CLEAN, SLIGHT_NOISE)
     ]
+
+
+def _uncut(example: Example) -> Example:
+    return example
 
 
 def with_lead(seconds: float, step: float, example: Example) -> Example | None:
@@ -80,7 +83,7 @@ def is_visible(example: Example, plant: Plant) -> bool:
     onset = round(example.label.start / plant.step)
     during = example.readings[onset : onset + round(SECONDS_AFTER / plant.step) + 1]
     shares = Spans(plant.inputs).to_share(during).clip(0, 1)
-    moved = np.abs(shares - shares[:1]) > VISIBLE_SHARE
+    moved = np.abs(shares - shares[:1]) > VISIBLE
     return bool((moved.sum(axis=1) >= FEWEST_VISIBLE).any())
 
 

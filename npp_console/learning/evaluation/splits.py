@@ -16,7 +16,7 @@ from npp_console.learning.nppad import FOLDS, fold_of, read_nppad
 from npp_console.learning.own_plant.findings import Findings
 from npp_console.learning.rebuilding import FIRST_TRAINING_SEED
 from npp_console.learning.recipes import RECIPE_FILE, read_recipe
-from npp_console.learning.simulated import manoeuvred_examples, simulated_examples
+from npp_console.learning.simulated import manoeuvred_examples, sequel_examples, simulated_examples
 from npp_console.plant.catalog import PlantFolder, built_in_ids, load_plant
 from npp_console.plant.definition import NORMAL
 from npp_console.plant.errors import InputError, about
@@ -43,6 +43,7 @@ class Split:
     """Of these events, from every fold: one that a model was not taught is new to it in all."""
     healthy: Runs
     pairs: Runs = lambda: iter(())
+    sequels: Runs = lambda: iter(())
     manoeuvres: Runs = lambda: iter(())
     is_simulated: bool = False
     is_nppad: bool = False
@@ -159,6 +160,7 @@ def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
         runs_of=lambda wanted: series("test", count, Mix(wanted))(),
         healthy=lambda: map(as_healthy, healthy()),
         pairs=series("pairs", max(1, count // 2), Mix(events, second_events=1.0)),
+        sequels=lambda: sequel_examples(tags, count, series_seed("pairs", seed)),
         manoeuvres=lambda: manoeuvred_examples(tags, count, series_seed("test", seed)),
         is_simulated=True,
     )

@@ -36,6 +36,8 @@ def summarise(split: Split, scores: Scores, settings: dict[str, Setting]) -> Rep
         ("untaught", "untaught", tables.untaught),
         ("untaught-events", "untaught", tables.untaught_events),
         ("pairs", "pairs", tables.pairs),
+        ("sequels", "sequels", tables.sequels),
+        ("sequels-events", "sequels", tables.sequel_events),
         ("manoeuvres", "manoeuvres", tables.manoeuvres),
         ("manoeuvres-events", "manoeuvres", tables.manoeuvred_events),
         ("healthy", "healthy", tables.healthy),
@@ -48,8 +50,8 @@ def summarise(split: Split, scores: Scores, settings: dict[str, Setting]) -> Rep
         raise InputError(
             "None of these runs suits the sections chosen. 'untaught' needs an event that is new "
             "to the model and moves several instruments; 'pairs' and 'long', simulated runs; "
-            "'manoeuvres', simulated events that it confirms; 'healthy', normal runs; the others, "
-            "events that it knows."
+            "'sequels' and 'manoeuvres', simulated events that it confirms; 'healthy', normal "
+            "runs; the others, events that it knows."
         )
 
     if 2 * (scores.trained_on or 0) < scores.runs or not scores.runs:

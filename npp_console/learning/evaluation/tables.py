@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
-from npp_console.learning.evaluation.cases import FEWEST_VISIBLE, SLIGHT_NOISE, VISIBLE_SHARE
+from npp_console.learning.evaluation.cases import SLIGHT_NOISE
 from npp_console.learning.evaluation.estimates import (
     calibration_error,
     mean,
@@ -14,10 +14,12 @@ from npp_console.learning.evaluation.estimates import (
 )
 from npp_console.learning.evaluation.report import OURS, Cell, Row, Table
 from npp_console.learning.evaluation.scoring import EARLY, HORIZONS, LATE, SPACING
+from npp_console.learning.evaluation.sequels import SECONDS_TO_GIVE_WAY
 from npp_console.learning.evaluation.standards import EventRange
+from npp_console.learning.examples import FEWEST_VISIBLE, VISIBLE
 from npp_console.plant.definition import NORMAL, UNKNOWN
 
-_VISIBLE = f"at least {FEWEST_VISIBLE} instruments by {100 * VISIBLE_SHARE:g} % of span"
+_VISIBLE = f"at least {FEWEST_VISIBLE} instruments by {100 * VISIBLE:g} % of span"
 _is_event = pl.col("event") != NORMAL
 _is_ours = pl.col("classifier") == OURS
 _final = pl.col("final")
@@ -203,6 +205,21 @@ def pairs(trials: pl.DataFrame) -> Table:
     )
 
 
+def sequels(trials: pl.DataFrame) -> Table:
+    note = (
+        "Trials whose first event stood confirmed when the second began, and in which that one "
+        f"moves {_VISIBLE}. Time counts from then. A wrong event is neither of the two."
+    )
+    rows = _rows(trials.filter("stood_before"), _sequel_row)
+    return Table(title="A second event, minutes later", heading="Condition", rows=rows, note=note)
+
+
+def sequel_events(trials: pl.DataFrame) -> Table:
+    confirmed = trials.filter("stood_before").sort("second_event")
+    rows = _rows(confirmed, _sequel_row, by="second_event")
+    return Table(title="A second event, in all conditions", heading="Second event", rows=rows)
+
+
 def manoeuvres(trials: pl.DataFrame) -> Table:
     confirmed = trials.filter("stood_before")
     rows = _rows(confirmed.sort("manoeuvre"), _manoeuvre_row, by="manoeuvre")
@@ -255,6 +272,15 @@ def _strange_row(group: pl.DataFrame) -> Row:
         "Ends normal": share(group, _final == NORMAL),
         "Wrong event confirmed": share(group, pl.col("named_another")),
         "Healthy left flagged": mean(group, pl.sum("left_flagged"), pl.len(), percent=False),
+    }
+
+
+def _sequel_row(group: pl.DataFrame) -> Row:
+    return {
+        f"First gives way in {SECONDS_TO_GIVE_WAY:g} s": share(group, pl.col("gives_way_in_time")),
+        "First stands at the end": share(group, pl.col("stands_after")),
+        "Wrong event confirmed": share(group, pl.col("named_another")),
+        "Healthy sensor flagged": share(group, pl.col("healthy_flagged")),
     }
 
 

@@ -12,6 +12,7 @@ from npp_console.diagnosis.results import NO_LOCATION
 from npp_console.learning.evaluation import estimates
 from npp_console.learning.evaluation.cases import batches, is_visible, with_lead
 from npp_console.learning.evaluation.manoeuvres import manoeuvre_columns
+from npp_console.learning.evaluation.sequels import sequel_columns, shows_in_time
 from npp_console.learning.examples import Example
 from npp_console.learning.outcomes import never_sustained, outcomes, true_classes
 from npp_console.learning.simulated import ManoeuvredExample
@@ -196,3 +197,24 @@ def test_calibration_error_is_the_gap_between_claim_and_record(overstated):
     found = estimates.calibration_error(guesses)
     assert found.value == pytest.approx(100 * overstated, abs=1)
     assert found.low <= found.value <= found.high
+
+
+@pytest.mark.parametrize(
+    ("confirmed", "found"),
+    [
+        (range(25, 68), (True, True, False)),
+        (range(25, 69), (True, False, False)),
+        ([*range(25, 55), *range(90, STEPS)], (True, False, True)),
+        (range(41, STEPS), (False, False, True)),
+    ],
+)
+def test_a_first_event_has_three_minutes_to_give_way_once_a_second_shows(model, confirmed, found):
+    trials, results = staged(model, Label("unknown", start=200.0))
+    results.diagnosis[0, confirmed] = model.verdicts.index("loca")
+    both = steady()
+    both[40:, :3] *= 1.5
+    example = Example(both, Label("unknown"), parts=("loca", "sgtr"), first_alone=steady())
+    assert not shows_in_time(example, FOLDER.plant)
+    both[50:, 3] *= 1.5
+    assert shows_in_time(example, FOLDER.plant)
+    assert sequel_columns(model, [example], trials, results).rows() == [("sgtr", *found)]
