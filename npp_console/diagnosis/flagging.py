@@ -13,6 +13,7 @@ from npp_console.diagnosis.health import (
 )
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import HALF, ONE, constant, side_by_side, streaks
+from npp_console.diagnosis.switching import switched_together, switches
 from npp_console.diagnosis.verdict import cautious_total
 from npp_console.plant.arrays import Bools, Floats, Ints
 
@@ -44,6 +45,8 @@ class FlagState(NamedTuple):
     """Beats since the plant last looked normal."""
     calm: Ints
     """Beats in all on which it did."""
+    together: Bools
+    """For each indication: it last changed along with several others, so it has not failed."""
 
 
 class FlagStage:
@@ -53,6 +56,7 @@ class FlagStage:
         self._channels = np.flatnonzero(self._voted)
         self._same_quantity = groups[self._channels, None] == groups[self._channels]
         self._caution, self._unknown = design.caution, np.array(len(design.classes) - 1)
+        self._indications = design.indications
         self._early_beats = np.array(int(EARLY_SECONDS / design.beat))
         self._opening_beats = np.maximum(int(OPENING_SECONDS / design.beat), _FEWEST_CALM_BEATS)
         self._late_beats = np.array(int(LATE_SECONDS / design.beat))
@@ -62,7 +66,9 @@ class FlagStage:
     def start(self, runs: int) -> FlagState:
         shape = (len(self._voted), runs)
         lengths = np.zeros((2, *shape), dtype=int)
-        return FlagState(np.zeros(shape, dtype=bool), lengths, *np.zeros((2, runs), dtype=int))
+        counts = np.zeros((2, runs), dtype=int)
+        together = np.zeros((len(self._indications), runs), dtype=bool)
+        return FlagState(np.zeros(shape, dtype=bool), lengths, counts[0], counts[1], together)
 
     def advance(
         self, health: Health, classes: Floats, verdicts: Ints, blind: Bools, state: FlagState
@@ -81,6 +87,11 @@ class FlagStage:
         if len(self._channels):
             plain = plain | (self._voted & (np.abs(health.reading - health.peer) > _OUTVOTED))
         consistency = ONE - (ONE - health.consistency) * np.where(plain, ONE, understood[:, None])
+        together = state.together[None]
+        if columns := self._indications:
+            together = switched_together(switches(health, columns), state.together)
+            is_sound = together & ~health.missing[:, columns]
+            consistency[:, columns] = np.where(is_sound, ONE, consistency[:, columns])
         is_abnormal = classes[:, 0] < HALF
         abnormal = streaks(is_abnormal, state.abnormal)
         calm = state.calm + np.add.accumulate((~is_abnormal).astype(int))
@@ -101,7 +112,8 @@ class FlagStage:
             if np.count_nonzero(raised & self._voted):
                 raised[self._channels] &= self._has_majority(health, step, flagged)
             flagged = flags[step] = raised | (flagged & ~held[step, 1])
-        return consistency, flags, FlagState(flagged, lengths[-1], abnormal[-1], calm[-1])
+        following = FlagState(flagged, lengths[-1], abnormal[-1], calm[-1], together[-1])
+        return consistency, flags, following
 
     def _has_majority(self, health: Health, step: int, flagged: Bools) -> Bools:
         """With one channel gone, a second that fails the same way outvotes the sound third."""

@@ -56,6 +56,10 @@ class Design(Schema):
         return tuple(column for column, sensor in enumerate(self.sensors) if sensor.steers)
 
     @cached_property
+    def indications(self) -> tuple[int, ...]:
+        return tuple(column for column, sensor in enumerate(self.sensors) if sensor.states)
+
+    @cached_property
     def locations(self) -> tuple[str, ...]:
         return tuple(sorted({place for places in self.events.values() for place in places}))
 
@@ -99,6 +103,10 @@ class Ranges:
 
     lowest: Floats
     highest: Floats
+
+    def is_known(self, row: int) -> bool:
+        """A class with too few training runs is given the whole of every span."""
+        return bool((self.highest[row] - self.lowest[row] < 1).any())
 
     def excess(self, row: int, levels: Floats, noise: Floats) -> Floats:
         """How far levels, ... × inputs × runs, are outside one class's range, noise aside."""

@@ -72,7 +72,7 @@ class Pipeline:
         self._flags = FlagStage(design)
         self._stillness = StillnessStage(model)
         self._weights = design.filter.weights(design.step)
-        self._indications = np.flatnonzero(self._spans.is_state)
+        self._indications = design.indications
         self._lowest_seen = model.scales.lowest[None] - _FOREIGN_MARGIN
         self._highest_seen = model.scales.highest[None] + _FOREIGN_MARGIN
         count = len(design.sensors)
@@ -135,7 +135,7 @@ class Pipeline:
         repaired = np.where(missing | flagged, results.estimate, shares)
         filtered, window = smooth(self._weights, repaired.swapaxes(0, 1), state.window)
         filtered = filtered.swapaxes(0, 1)
-        if len(self._indications):
+        if self._indications:
             filtered[..., self._indications] = repaired[..., self._indications]
         in_units = self._spans.from_share(np.array([results.estimate, filtered]))
         in_units = self._with_whole_indications(in_units)
@@ -144,7 +144,7 @@ class Pipeline:
         return Results(**by_step), State(beats, waiting, latest, window)
 
     def _with_whole_indications(self, values: Floats) -> Floats:
-        if not len(self._indications):
+        if not self._indications:
             return values
         return np.where(self._spans.is_state, values.round(), values)
 

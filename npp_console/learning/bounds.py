@@ -62,7 +62,7 @@ def _fit_sensor(centre_terms: Floats, width_terms: Floats, values: Floats) -> tu
 def _lone_shares(recordings: list[Recording], design: Design) -> Floats:
     shares, later = shares_of_quantity(design.sensors), round(_LONE_SECONDS / design.beat)
     lone, runs = np.zeros((2, len(design.classes)), dtype=np.float32)
-    for run in recordings:
+    for run in (run for run in recordings if not run.faint_until):
         moves = np.abs(run.moves_after([later])[0])
         bends = np.nan_to_num(
             np.abs(np.diff(run.truth, n=2, axis=0, prepend=np.nan, append=np.nan))

@@ -50,6 +50,8 @@ class Recording:
     fingerprint: int
     lined_up: bool = False
     sequel: Sequel | None = None
+    faint_until: float = 0
+    """Before this beat, normal is as right as the event. Only an unusual one has such a beat."""
 
     def moves_after(self, beats: Sequence[int]) -> Floats:
         """Beats × sensors: how far each true value is from where the event found it."""
@@ -70,14 +72,23 @@ def pooled(examples: Iterable[Example], spans: Spans, step: float, stride: int) 
         onset = int(label.start / (step * stride)) + 1 if label.start > 0 else 0
         alone = example.first_alone
         sequel = None if alone is None else _sequel(np.abs(truth - in_beats(alone)))
-        notes = (example.parts, fingerprint(example), example.lined_up, sequel)
+        faint_until = _showing(np.abs(truth - truth[onset - 1]), onset) if example.oddity else 0
+        notes = (example.parts, fingerprint(example), example.lined_up, sequel, faint_until)
         recordings.append(Recording(readings, truth, label, onset, *notes))
     return recordings
 
 
 def _sequel(gaps: Floats) -> Sequel:
-    signs = (gaps.any(axis=1), is_echoed(gaps) & (gaps > VISIBLE).any(axis=1))
-    return Sequel(*(float(sign.argmax()) if sign.any() else np.inf for sign in signs))
+    return Sequel(_first(gaps.any(axis=1)), _showing(gaps))
+
+
+def _showing(gaps: Floats, onset: int = 0) -> float:
+    """The first beat on which an event differs from its absence as no failed sensor would."""
+    return onset + _first((is_echoed(gaps) & (gaps > VISIBLE).any(axis=1))[onset:])
+
+
+def _first(happens: Bools) -> float:
+    return float(happens.argmax()) if happens.any() else np.inf
 
 
 def calm_runs(recordings: list[Recording]) -> list[Floats]:

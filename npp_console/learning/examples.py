@@ -32,6 +32,8 @@ class Example:
     """An operator changed the equipment in service, so some readings are not the usual ones."""
     first_alone: Floats | None = None
     """If the second of `parts` comes minutes after the first: the readings without it."""
+    oddity: str = ""
+    """How the event is unusual. If it is slow or small, it can be long in showing."""
 
 
 def fingerprint(example: Example) -> int:

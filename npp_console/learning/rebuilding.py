@@ -7,7 +7,12 @@ from npp_console.learning.blends import with_blends
 from npp_console.learning.examples import Example
 from npp_console.learning.nppad import fold_of, read_nppad
 from npp_console.learning.recipes import Recipe
-from npp_console.learning.simulated import manoeuvred_examples, sequel_examples, simulated_examples
+from npp_console.learning.simulated import (
+    manoeuvred_examples,
+    odd_examples,
+    sequel_examples,
+    simulated_examples,
+)
 from npp_console.plant.catalog import PlantFolder
 from npp_console.plant.errors import InputError
 from npp_console.plant.spans import Spans
@@ -45,3 +50,4 @@ def _all_examples(
     seed += len(recipe.simulated)
     yield from manoeuvred_examples(tags, recipe.manoeuvres, seed, for_training=True)
     yield from sequel_examples(tags, recipe.sequels, seed + 1)
+    yield from odd_examples(tags, recipe.oddities, seed + 2)

@@ -38,6 +38,8 @@ class Recipe(Schema):
     """Simulated runs in which an operator does what the event does not call for."""
     sequels: int = Field(default=0, ge=0)
     """Simulated runs in which a second event comes minutes after the first."""
+    oddities: int = Field(default=0, ge=0)
+    """Simulated events that are slower, smaller or larger than the usual ones."""
 
 
 def read_recipe(plant_folder: Path) -> Recipe:

@@ -9,6 +9,7 @@ from npp_console.runs.run import Label
 from npp_console.simulator.batch import simulate
 from npp_console.simulator.line_ups import is_line_up, is_upset
 from npp_console.simulator.manoeuvres import simulate_manoeuvres
+from npp_console.simulator.oddities import simulate_oddities
 from npp_console.simulator.sampling import Mix, draw_scenarios, first_row_tripped
 from npp_console.simulator.sequels import simulate_sequels
 
@@ -47,6 +48,13 @@ def _before_and_after_trip(example: Example, row: int, time: float) -> Iterator[
     truth = None if example.truth is None else example.truth[:row]
     yield replace(example, readings=example.readings[:row], truth=truth)
     yield replace(example, label=Label(UNKNOWN, start=time))
+
+
+def odd_examples(tags: Sequence[str], count: int, seed: int) -> Iterator[Example]:
+    for number, (oddity, run) in enumerate(simulate_oddities(count, seed)):
+        assert run.label is not None
+        name = f"{run.label.event}, {oddity} {number}"
+        yield Example(run.columns(tags), run.label, name, oddity=oddity)
 
 
 def sequel_examples(tags: Sequence[str], count: int, seed: int) -> Iterator[Example]:

@@ -164,6 +164,8 @@ class Storyteller:
         credit = np.zeros((len(truth), len(design.classes)), dtype=np.float32)
         credit[:onset, 0] = 1
         credit[onset:, self._class_of[index]] = 1
+        if recording.faint_until:
+            credit[positions < recording.faint_until, 0] = 1
         for part in recording.parts:
             if part in design.classes:
                 credit[onset:, design.classes.index(part)] = _PART_CREDIT

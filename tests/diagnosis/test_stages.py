@@ -43,6 +43,10 @@ def test_a_beat_ignores_a_lone_outlier_and_missing_samples():
     assert waiting[:, 0].tolist() == [7]
 
 
+def lamp(tag):
+    return Sensor(tag=tag, name=tag, low=0, high=1, states=("off", "on"))
+
+
 def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
     """The successive verdicts over phases of (probabilities, beats), and the last location.
 
@@ -50,13 +54,16 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
     """
     classes = np.vstack([np.tile(row, (beats, 1)) for row, beats in phases])[..., None]
     where = np.broadcast_to(places, (len(classes), 2))[..., None]
-    stage = VerdictStage(DESIGN.model_copy(update={"operable": shown.get("operable", ())}))
+    fields = {"operable": shown.get("operable", ()), "sensors": (*DESIGN.sensors, lamp("pump"))}
+    stage = VerdictStage(Design(**DESIGN.model_dump() | fields))
     health = np.broadcast_to(consistency, len(classes))[:, None, None]
     options = (blind, shown.get("discord", False), shown.get("few_failed", False))
     lost, discord, few_failed = (np.broadcast_to(each, len(classes))[:, None] for each in options)
     signs = SimpleNamespace(
         discord=discord,
         few_failed=few_failed,
+        switching=np.arange(len(classes))[:, None] == shown.get("switch_at"),
+        keep_to=lambda *_: shown.get("in_range", True),
         baseline=lambda _: (0.5,),
         first_symptoms=lambda _: (0,),
         leave_unexplained=lambda *given: given[-1][0] < shown.get("first_symptom_until", 0),
@@ -203,6 +210,20 @@ def test_what_an_operator_may_do_ousts_no_event_but_can_be_the_first():
     assert verdicts((NORMAL, 5), (TRIP, 10), operable=("trip",))[0][-1] == "trip"
 
 
+@pytest.mark.parametrize(
+    ("shown", "final"),
+    [
+        ({}, "unknown"),
+        ({"switch_at": 12}, "leak"),
+        ({"switch_at": 12, "in_range": False}, "unknown"),
+        ({"switch_at": 3}, "unknown"),
+        ({"switch_at": 14}, "unknown"),
+    ],
+)
+def test_strangeness_within_range_is_put_down_to_equipment_that_switched_before_it(shown, final):
+    assert verdicts((NORMAL, 5), (LEAK, 10), (UNKNOWN, 60), **shown)[0][-1] == final
+
+
 def test_lasting_indecision_ends_as_unknown_for_good():
     found = verdicts((NORMAL, 5), (TORN, 50), ((0, 0, 1, 0, 0), 30))[0]
     assert found == ["normal", "diagnosing", "unknown"]
@@ -321,3 +342,21 @@ def test_an_event_that_shows_within_seconds_had_no_calm_to_go_by(calm, blamed):
     stage = FlagStage(DESIGN.model_copy(update={"step": 5}))
     _, flags, _ = stage.advance(health, classes, 0 * never, never, stage.start(1))
     assert flags[-1, 0, 0] == blamed
+
+
+def test_indications_that_change_together_are_blamed_only_once_they_change_alone_or_go_blank():
+    design = Design(**DESIGN.model_dump() | {"sensors": [*map(lamp, "abcd")]})
+    reading = np.zeros((21, 4, 4))
+    reading[1:] = 1
+    reading[:, 3, 1] = reading[10:, 0, 2] = 0
+    missing = np.zeros((20, 4, 4), bool)
+    missing[10:, 0, 3] = True
+    consistency = np.ones((20, 4, 4))
+    consistency[:, 0] = 0
+    health = SimpleNamespace(
+        reading=reading[1:], despiked=reading[:-1], missing=missing, consistency=consistency
+    )
+    stage, never = FlagStage(design), np.zeros((20, 4), bool)
+    classes = np.tile(TRIP[:, None], (20, 1, 4))
+    _, flags, _ = stage.advance(health, classes, 0 * never, never, stage.start(4))
+    assert flags[-1, 0].tolist() == [False, True, True, True]

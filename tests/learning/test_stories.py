@@ -79,3 +79,16 @@ def test_the_first_event_is_right_until_a_later_one_shows_in_several_sensors(ech
         assert right[20] == {"leak"}
         assert right[21] == {"leak", "unknown"}
         assert right[26] == ({"unknown"} if echoes else {"leak", "unknown"})
+
+
+@pytest.mark.parametrize("oddity", ["slow", ""])
+def test_normal_stays_right_while_an_unusual_event_has_yet_to_show(oddity):
+    sensors = [Sensor(tag=tag, name=tag, low=0, high=100) for tag in "abc"]
+    readings = np.full((100, 3), 50, dtype=np.float32)
+    readings[10:, 0] = 80
+    readings[30:] += 2
+    example = Example(readings, Label("seep", start=95), oddity=oddity)
+    runs = pooled([example], Spans(sensors), DESIGN.step, 1)
+    story = Storyteller(DESIGN, runs, 0, np.random.default_rng(0)).any_event(5, 60)
+    seep = DESIGN.classes.index("seep")
+    assert story.credit[[2, 15, 40]][:, [0, seep]].tolist() == [[1, 0], [bool(oddity), 1], [0, 1]]

@@ -53,6 +53,7 @@ from npp_console.plant.spans import Spans
 
 SECTIONS: tuple[Section, ...] = get_args(Section)
 _OF_TEST_RUNS = frozenset({"conditions", "whole", "cut"})
+_MORE_COLUMNS = {"manoeuvres": manoeuvre_columns, "sequels": sequel_columns}
 
 
 class Benchmark:
@@ -163,13 +164,12 @@ class Benchmark:
             for case, examples, trials in self._trials([*map(as_true, batch)], model, sections):
                 results = pipeline.run(trials.readings)
                 rows = trial_rows(model, examples, trials, results)
-                if case.section == "manoeuvres":
-                    rows = rows.hstack(manoeuvre_columns(model, examples, trials, results))
-                elif case.section == "sequels":
-                    rows = rows.hstack(sequel_columns(model, examples, trials, results))
-                handlings = [run.handling for run in examples if isinstance(run, HealthyExample)]
-                if handlings:
-                    rows = rows.with_columns(handling=pl.Series(handlings))
+                if more_columns := _MORE_COLUMNS.get(case.section):
+                    rows = rows.hstack(more_columns(model, examples, trials, results))
+                kinds = [
+                    e.handling if isinstance(e, HealthyExample) else e.oddity for e in examples
+                ]
+                rows = rows.with_columns(kind=pl.Series(kinds))
                 trial_parts.append(
                     rows.with_columns(section=pl.lit(case.section), case=pl.lit(case.name))
                 )
@@ -198,14 +198,7 @@ class Benchmark:
         untaught = tuple(event for event in self._split.events if event not in model.classes)
         if untaught and "untaught" in sections:
             sources.append(self._split.runs_of(untaught))
-        if "pairs" in sections:
-            sources.append(self._split.pairs())
-        if "sequels" in sections:
-            sources.append(self._split.sequels())
-        if "manoeuvres" in sections:
-            sources.append(self._split.manoeuvres())
-        if "healthy" in sections:
-            sources.append(self._split.healthy())
+        sources += [runs() for section, runs in self._split.own_runs.items() if section in sections]
         return chain(*sources)
 
     def _trials(
@@ -224,6 +217,8 @@ class Benchmark:
             return section == "manoeuvres" and example.label.event in model.classes
         if isinstance(example, HealthyExample):
             return section == "healthy"
+        if example.oddity:
+            return section == "odd" and example.label.event in model.classes
         if example.first_alone is not None:
             is_taught = example.parts[0] in model.classes
             return section == "sequels" and is_taught and shows_in_time(example, self.plant)

@@ -14,7 +14,16 @@ from npp_console.plant.definition import NORMAL, Plant
 from npp_console.plant.spans import Spans
 
 Section = Literal[
-    "conditions", "whole", "cut", "untaught", "pairs", "sequels", "manoeuvres", "healthy", "long"
+    "conditions",
+    "whole",
+    "cut",
+    "untaught",
+    "pairs",
+    "sequels",
+    "odd",
+    "manoeuvres",
+    "healthy",
+    "long",
 ]
 
 CLEAN, SLIGHT_NOISE, *_ = CONDITIONS

@@ -1,13 +1,14 @@
 """Which runs are scored, and which are left for classifiers to train on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, get_args
 
 import numpy as np
 
+from npp_console.learning.evaluation.cases import Section
 from npp_console.learning.evaluation.healthy import as_healthy
 from npp_console.learning.evaluation.labelled import labelled_files, read_labelled
 from npp_console.learning.evaluation.scoring import HORIZONS
@@ -16,7 +17,12 @@ from npp_console.learning.nppad import FOLDS, fold_of, read_nppad
 from npp_console.learning.own_plant.findings import Findings
 from npp_console.learning.rebuilding import FIRST_TRAINING_SEED
 from npp_console.learning.recipes import RECIPE_FILE, read_recipe
-from npp_console.learning.simulated import manoeuvred_examples, sequel_examples, simulated_examples
+from npp_console.learning.simulated import (
+    manoeuvred_examples,
+    odd_examples,
+    sequel_examples,
+    simulated_examples,
+)
 from npp_console.plant.catalog import PlantFolder, built_in_ids, load_plant
 from npp_console.plant.definition import NORMAL
 from npp_console.plant.errors import InputError, about
@@ -41,10 +47,8 @@ class Split:
     training: Runs
     runs_of: Callable[[tuple[str, ...]], Iterator[Example]]
     """Of these events, from every fold: one that a model was not taught is new to it in all."""
-    healthy: Runs
-    pairs: Runs = lambda: iter(())
-    sequels: Runs = lambda: iter(())
-    manoeuvres: Runs = lambda: iter(())
+    own_runs: Mapping[Section, Runs]
+    """Of each section that does not take the test runs."""
     is_simulated: bool = False
     is_nppad: bool = False
     warnings: list[str] = field(default_factory=list)
@@ -136,7 +140,9 @@ def _recorded(
     def healthy() -> Iterator[Example]:
         return map(as_healthy, spread([run for run in test if run.label.event == NORMAL]))
 
-    return Split(folder, description, events, lambda: spread(test), training, runs_of, healthy)
+    return Split(
+        folder, description, events, lambda: spread(test), training, runs_of, {"healthy": healthy}
+    )
 
 
 def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
@@ -158,10 +164,13 @@ def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
         test=series("test", count, single),
         training=series("training", _TRAINING_RUNS, Mix(after=max(HORIZONS))),
         runs_of=lambda wanted: series("test", count, Mix(wanted))(),
-        healthy=lambda: map(as_healthy, healthy()),
-        pairs=series("pairs", max(1, count // 2), Mix(events, second_events=1.0)),
-        sequels=lambda: sequel_examples(tags, count, series_seed("pairs", seed)),
-        manoeuvres=lambda: manoeuvred_examples(tags, count, series_seed("test", seed)),
+        own_runs={
+            "pairs": series("pairs", max(1, count // 2), Mix(events, second_events=1.0)),
+            "sequels": lambda: sequel_examples(tags, count, series_seed("pairs", seed)),
+            "odd": lambda: odd_examples(tags, count, series_seed("test", seed)),
+            "manoeuvres": lambda: manoeuvred_examples(tags, count, series_seed("test", seed)),
+            "healthy": lambda: map(as_healthy, healthy()),
+        },
         is_simulated=True,
     )
 

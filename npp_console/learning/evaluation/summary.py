@@ -38,6 +38,7 @@ def summarise(split: Split, scores: Scores, settings: dict[str, Setting]) -> Rep
         ("pairs", "pairs", tables.pairs),
         ("sequels", "sequels", tables.sequels),
         ("sequels-events", "sequels", tables.sequel_events),
+        ("odd", "odd", tables.oddities),
         ("manoeuvres", "manoeuvres", tables.manoeuvres),
         ("manoeuvres-events", "manoeuvres", tables.manoeuvred_events),
         ("healthy", "healthy", tables.healthy),
@@ -49,9 +50,9 @@ def summarise(split: Split, scores: Scores, settings: dict[str, Setting]) -> Rep
     if not any(table.rows for table in found.values()):
         raise InputError(
             "None of these runs suits the sections chosen. 'untaught' needs an event that is new "
-            "to the model and moves several instruments; 'pairs' and 'long', simulated runs; "
-            "'sequels' and 'manoeuvres', simulated events that it confirms; 'healthy', normal "
-            "runs; the others, events that it knows."
+            "to the model and moves several instruments; 'pairs', 'odd' and 'long', simulated "
+            "runs; 'sequels' and 'manoeuvres', simulated events that it confirms; 'healthy', "
+            "normal runs; the others, events that it knows."
         )
 
     if 2 * (scores.trained_on or 0) < scores.runs or not scores.runs:

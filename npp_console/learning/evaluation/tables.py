@@ -168,16 +168,16 @@ def whole_files(trials: pl.DataFrame) -> Table:
 
 
 def cut_runs(trials: pl.DataFrame) -> Table:
-    def row(group: pl.DataFrame) -> Row:
-        return {
-            "Ends right": share(group, _final == pl.col("event")),
-            "Ends unknown": share(group, _final == UNKNOWN),
-            "Ends normal": share(group, _final == NORMAL),
-            "Wrong advice": share(group, pl.col("wrong_advice")),
-            "Healthy sensor flagged": share(group, pl.col("healthy_flagged")),
-        }
+    rows = _rows(trials, _ending_row)
+    return Table(title="Runs with another beginning", heading="Case", rows=rows)
 
-    return Table(title="Runs with another beginning", heading="Case", rows=_rows(trials, row))
+
+def oddities(trials: pl.DataFrame) -> Table:
+    def row(group: pl.DataFrame) -> Row:
+        return _ending_row(group) | {"Left flagged": share(group, pl.col("left_flagged") > 0)}
+
+    rows = _rows(_by_kind_and_case(trials), row)
+    return Table(title="Slow, small and large events", heading="Case", rows=rows)
 
 
 def untaught(trials: pl.DataFrame) -> Table:
@@ -244,11 +244,13 @@ def healthy(trials: pl.DataFrame) -> Table:
             "Healthy sensor flagged": share(group, pl.col("healthy_flagged")),
         }
 
-    cases = trials.sort("handling", maintain_order=True).with_columns(
-        case=pl.format("{}, {}", "handling", "case")
-    )
     note = "After an upset, unknown is the right verdict."
-    return Table(title="A healthy plant", heading="Case", rows=_rows(cases, row), note=note)
+    return Table(
+        title="A healthy plant",
+        heading="Case",
+        rows=_rows(_by_kind_and_case(trials), row),
+        note=note,
+    )
 
 
 def long_running(runs: pl.DataFrame) -> Table:
@@ -264,6 +266,21 @@ def long_running(runs: pl.DataFrame) -> Table:
     return Table(
         title="Normal running with load changes", heading="Case", rows=_rows(runs, row), note=note
     )
+
+
+def _by_kind_and_case(trials: pl.DataFrame) -> pl.DataFrame:
+    in_order = trials.sort("kind", maintain_order=True)
+    return in_order.with_columns(case=pl.format("{}, {}", "kind", "case"))
+
+
+def _ending_row(group: pl.DataFrame) -> Row:
+    return {
+        "Ends right": share(group, _final == pl.col("event")),
+        "Ends unknown": share(group, _final == UNKNOWN),
+        "Ends normal": share(group, _final == NORMAL),
+        "Wrong advice": share(group, pl.col("wrong_advice")),
+        "Healthy sensor flagged": share(group, pl.col("healthy_flagged")),
+    }
 
 
 def _strange_row(group: pl.DataFrame) -> Row:

@@ -174,6 +174,18 @@ def test_simulated_runs_fill_the_built_in_plants_tables():
     assert "paper-2: Met, 1 fault" in report.tables["targets"].rows
 
 
+def test_second_events_and_odd_ones_have_tables_of_their_own():
+    report = Benchmark(count=8, conditions=["noise-1"]).evaluate(sections=["sequels", "odd"])
+    assert [*report.tables["odd"].rows] == [
+        f"{kind}, noise 1 %" for kind in ("large", "slow", "small")
+    ]
+    assert report.tables["odd"].rows["large, noise 1 %"]["Runs"] == 2
+    by_event = report.tables["sequels-events"].rows.values()
+    assert (
+        report.tables["sequels"].rows["noise 1 %"]["Runs"] == sum(r["Runs"] for r in by_event) > 1
+    )
+
+
 def test_a_healthy_plant_is_scored_apart_by_what_its_operator_did():
     report = Benchmark(count=96, conditions=["clean"]).evaluate(sections=["healthy"])
     rows = report.tables["healthy"].rows

@@ -1,0 +1,50 @@
+"""Events that a scenario may ask for, but that lie outside the usual sizes and ramps."""
+
+from collections.abc import Iterator
+from itertools import batched, cycle, islice
+from typing import Literal
+
+import numpy as np
+
+from npp_console.runs.run import Run
+from npp_console.simulator.batch import simulate
+from npp_console.simulator.events import EVENTS
+from npp_console.simulator.sampling import Mix, draw_scenario
+from npp_console.simulator.scenario import Scenario
+
+type Oddity = Literal["slow", "small", "large"]
+
+_RAMP_SECONDS = (60, 900)
+_SMALLEST_SHARE = 0.15
+"""Of the smallest usual size."""
+_MIX = Mix(after=1100)
+_RUNS_AT_ONCE = 480
+
+
+def simulate_oddities(count: int, seed: int) -> Iterator[tuple[Oddity, Run]]:
+    for batch in batched(enumerate(islice(cycle(_pairings()), count)), _RUNS_AT_ONCE, strict=False):
+        scenarios = [_draw(*pair, np.random.default_rng([seed, number])) for number, pair in batch]
+        yield from zip((oddity for _, (_, oddity) in batch), simulate(scenarios), strict=True)
+
+
+def _pairings() -> Iterator[tuple[str, Oddity]]:
+    """Slow ones come twice, since they also take every usual size."""
+    for name, event in EVENTS.items():
+        if size := event.modes[0].size:
+            yield from ((name, "slow"), (name, "small"), (name, "slow"))
+            if size.high > size.usual[1]:
+                yield name, "large"
+
+
+def _draw(event: str, oddity: Oddity, random: np.random.Generator) -> Scenario:
+    scenario = draw_scenario(event, random, _MIX)
+    (malfunction,) = scenario.malfunction
+    size = malfunction.chosen_mode.size
+    assert size is not None
+    field, (low, high) = {
+        "slow": ("ramp", _RAMP_SECONDS),
+        "small": ("size", (_SMALLEST_SHARE * size.usual[0], size.usual[0])),
+        "large": ("size", (size.usual[1], size.high)),
+    }[oddity]
+    odd = malfunction.model_copy(update={field: low * (high / low) ** random.random()})
+    return scenario.model_copy(update={"malfunction": (odd,)})
