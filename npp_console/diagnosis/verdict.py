@@ -91,9 +91,9 @@ class Case:
     """An event that had no precedent when it was last slight enough to tell."""
     was_marked: bool = False
     """Plainly abnormal, or in doubt, since the plant was last normal. A load change is neither."""
-    is_switching: bool = False
+    was_leading: bool = False
     has_switched: bool = False
-    """Since the event was confirmed, equipment has changed state without casting doubt on it."""
+    """Equipment has changed state at a time when the confirmed event was still leading."""
     leader: int = -1
     place: int = -1
     certain: int = 0
@@ -208,7 +208,7 @@ class VerdictStage:
                 case.left_from = signs.baseline(beat)
             case.verdict, case.age, case.refuted, case.upheaval = verdict, 0, 0, 0
             case.location = case.first_location = NO_LOCATION
-            case.is_switching = case.has_switched = False
+            case.was_leading = case.has_switched = False
         elif not blind:
             case.age = max(case.age, 0) + 1
         case.blind = case.blind + 1 if blind else 0
@@ -346,8 +346,8 @@ class VerdictStage:
     def _review(self, case: Case, signs: Signs, beat: Beat) -> int:
         """The next verdict, once an event is confirmed."""
         if self._has_indications and not case.has_switched:
-            case.has_switched = case.is_switching and case.leader == case.verdict
-            case.is_switching = bool(signs.switching[beat])
+            case.has_switched = case.was_leading and bool(signs.switching[beat])
+            case.was_leading = case.leader == case.verdict
         settled = case.age * self._beat >= SETTLE_SECONDS
         if case.leader == _NORMAL:
             # A settled event that has faded from the readings still stands.

@@ -217,7 +217,8 @@ def test_what_an_operator_may_do_ousts_no_event_but_can_be_the_first():
         ({"switch_at": 12}, "leak"),
         ({"switch_at": 12, "in_range": False}, "unknown"),
         ({"switch_at": 3}, "unknown"),
-        ({"switch_at": 14}, "unknown"),
+        ({"switch_at": 15}, "leak"),
+        ({"switch_at": 16}, "unknown"),
     ],
 )
 def test_strangeness_within_range_is_put_down_to_equipment_that_switched_before_it(shown, final):
