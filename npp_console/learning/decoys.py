@@ -10,11 +10,12 @@ import numpy as np
 from npp_console.diagnosis.health import MOST_FAILED, shares_of_quantity
 from npp_console.diagnosis.model import Design
 from npp_console.learning.corpus import Recording
+from npp_console.learning.examples import VISIBLE
 from npp_console.plant.arrays import Bools
 from npp_console.runs.faults import FaultKind
 
 _SECONDS_INTO_EVENT = (30, 120)
-_VISIBLE, _FAINT = 0.03, 0.01
+_FAINT = 0.01
 _LEADING = 2
 _KINDS: dict[int, tuple[FaultKind, ...]] = {
     1: ("step", "step", "slow_drift_up", "slow_drift_up", "rapid_drift_up", "oscillation"),
@@ -35,7 +36,7 @@ class Decoys:
                 continue
             for moved in run.moves_after(beats) * ~erratic:
                 sizes = np.abs(moved)
-                if shares @ (sizes > _VISIBLE) <= MOST_FAILED:
+                if shares @ (sizes > VISIBLE) <= MOST_FAILED:
                     leading = [i for i in np.argsort(-sizes)[:_LEADING] if sizes[i] > _FAINT]
                     counts.update((int(i), int(np.sign(moved[i]))) for i in leading)
         self.symptoms = [*counts]

@@ -51,6 +51,7 @@ class Storyteller:
         self._is_event = np.array([name not in (NORMAL, UNKNOWN) for name in names])
         self._is_operable = np.isin(names, design.operable)
         is_told = np.array([{*run.parts[1:]}.isdisjoint(design.operable) for run in recordings])
+        is_told &= [not run.sequel or run.sequel.shows < np.inf for run in recordings]
         # Sequels are unknown, which is the last class, but get a share of their own.
         kinds = self._class_of + [run.sequel is not None for run in recordings]
         self._balance = is_told / np.bincount(kinds, is_told).clip(1)[kinds]
@@ -182,7 +183,9 @@ class Storyteller:
 
     def _shift(self) -> Story:
         """An hour or more of a long run, in which a slight suspicion has time to grow."""
-        index = self._pick(self._is_shift)
+        # Events' runs far outweigh the normal ones, which are to have half.
+        of_one_kind = self._is_shift & (self._is_event == (self._rng.random() < 0.5))
+        index = self._pick(of_one_kind if of_one_kind.any() else self._is_shift)
         recording = self._recordings[index]
         remaining = len(recording.truth) - recording.onset
         length = min(self._beats(self._rng.uniform(*_SHIFT_SECONDS)), remaining)

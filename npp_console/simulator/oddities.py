@@ -17,7 +17,8 @@ type Oddity = Literal["slow", "small", "large"]
 _RAMP_SECONDS = (60, 900)
 _SMALLEST_SHARE = 0.15
 """Of the smallest usual size."""
-_MIX = Mix(after=1100)
+_MIX = Mix(after=1100, load_changes_with_event=0)
+"""Whatever moves is then the event's doing, which tells when it shows."""
 _RUNS_AT_ONCE = 480
 
 

@@ -58,27 +58,31 @@ def test_shifts_are_hours_of_the_long_runs_alone():
     assert {without.tell().source for _ in range(30)} >= {0, 1}
 
 
-@pytest.mark.parametrize("echoes", [2, 0])
-def test_the_first_event_is_right_until_a_later_one_shows_in_several_sensors(echoes):
+def test_the_first_event_is_right_until_a_later_one_shows_in_several_sensors():
     sensors = [Sensor(tag=tag, name=tag, low=0, high=100) for tag in "abc"]
     alone = np.full((100, 3), 50, dtype=np.float32)
     alone[10:, 0] = 20
-    both = alone.copy()
-    both[40:, 0] += 1
-    both[70:, : 1 + echoes] += 5
-    example = Example(both, Label("unknown", start=95), parts=("leak", "seep"), first_alone=alone)
-    runs = pooled([example], Spans(sensors), DESIGN.step, 1)
+    lone = alone.copy()
+    lone[40:, 0] += 1
+    lone[70:, 0] += 5
+    echoed = lone.copy()
+    echoed[70:, 1:] += 2
+    examples = [
+        Example(both, Label("unknown", start=95), parts=("leak", "seep"), first_alone=alone)
+        for both in (lone, echoed)
+    ]
+    runs = pooled(examples, Spans(sensors), DESIGN.step, 1)
     teller = Storyteller(DESIGN, runs, 0, np.random.default_rng(0))
-    for story in (story for story in (teller.tell() for _ in range(20)) if story.source == 0):
+    stories = [story for story in (teller.tell() for _ in range(20)) if story.source is not None]
+    assert {story.source for story in stories} == {1}
+    for story in stories:
         level = (100 * story.truth[:, 0]).round(3)
         right = {
             reading: {DESIGN.classes[i] for i in np.flatnonzero((credit == 1).all(axis=0))}
             for reading in (20, 21, 26)
             if len(credit := story.credit[level == reading][1:-1])
         }
-        assert right[20] == {"leak"}
-        assert right[21] == {"leak", "unknown"}
-        assert right[26] == ({"unknown"} if echoes else {"leak", "unknown"})
+        assert right == {20: {"leak"}, 21: {"leak", "unknown"}, 26: {"unknown"}}
 
 
 @pytest.mark.parametrize("oddity", ["slow", ""])
