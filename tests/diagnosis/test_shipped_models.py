@@ -191,3 +191,31 @@ def test_a_load_step_too_small_to_see_is_no_steam_leak():
     noise = np.random.default_rng(2).normal(1, 0.01, (12, *readings.shape))
     found = Pipeline(model).run(np.float32(readings * noise)).diagnosis
     assert not {model.verdicts[index] for index in np.unique(found)} & {*model.design.events}
+
+
+def diagnosed(*command_sets):
+    model = Model.load(load_plant("pwr3").model_path)
+    runs = simulate([Scenario(duration=1100, noise=0.01).with_commands(c) for c in command_sets])
+    results = Pipeline(model).run(np.stack([run.columns(model.tags) for run in runs]))
+    return np.array(model.verdicts)[results.diagnosis], results.flagged
+
+
+def test_a_slight_event_gives_way_to_a_later_accident_but_not_to_an_operator():
+    first = Malfunction(event="letdown", at=100)
+    accidents = ("loca", "steam_break_inside", "feed_line_break", "loss_of_offsite_power")
+    verdicts, flagged = diagnosed(
+        *([first, Malfunction(event=event, at=700)] for event in accidents),
+        *([first, Action(control=button, at=700)] for button in ("reactor_trip", "turbine_trip")),
+    )
+    assert (verdicts[:, 699] == "letdown").all()
+    assert verdicts[:, -1].tolist() == ["unknown"] * 4 + ["letdown"] * 2
+    assert not flagged.any()
+
+
+def test_the_first_symptom_of_a_slowly_growing_event_is_not_called_false():
+    sizes = {"boron_dilution": 60, "spray_valve_open": 30, "steam_break_inside": 40}
+    verdicts, flagged = diagnosed(
+        *([Malfunction(event=event, size=size, ramp=500, at=150)] for event, size in sizes.items())
+    )
+    assert verdicts[:, -1].tolist() == [*sizes]
+    assert not flagged.any()
