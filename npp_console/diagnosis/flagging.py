@@ -13,7 +13,7 @@ from npp_console.diagnosis.health import (
 )
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import HALF, ONE, constant, side_by_side, streaks
-from npp_console.diagnosis.switching import switched_together, switches
+from npp_console.diagnosis.switching import switched_together
 from npp_console.diagnosis.verdict import cautious_total
 from npp_console.plant.arrays import Bools, Floats, Ints
 
@@ -130,7 +130,7 @@ class FlagStage:
         agreeing = streaks(agrees & (health.consistency < CLEAR_ABOVE), state.agreeing)
         acquitted = agreeing >= self._agreeing_beats
         if columns := self._indications:
-            switched = switched_together(switches(health, columns), together)
+            switched = switched_together(health, columns, together)
             acquitted[:, columns] |= switched & present[:, columns]
             together = switched[-1]
         return acquitted, agreeing[-1], together

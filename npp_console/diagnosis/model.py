@@ -104,10 +104,6 @@ class Ranges:
     lowest: Floats
     highest: Floats
 
-    def is_known(self, row: int) -> bool:
-        """A class with too few training runs is given the whole of every span."""
-        return bool((self.highest[row] - self.lowest[row] < 1).any())
-
     def excess(self, row: int, levels: Floats, noise: Floats) -> Floats:
         """How far levels, ... × inputs × runs, are outside one class's range, noise aside."""
         lowest, highest = self.lowest[row, :, None], self.highest[row, :, None]

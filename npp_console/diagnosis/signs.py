@@ -19,7 +19,6 @@ from npp_console.diagnosis.health import (
 )
 from npp_console.diagnosis.model import NOISE_MARGIN, Model
 from npp_console.diagnosis.running import HALF, constant
-from npp_console.diagnosis.switching import switches
 from npp_console.diagnosis.symptoms import Symptoms
 from npp_console.plant.arrays import Bools, Floats
 
@@ -85,21 +84,10 @@ class Signs:
         few: Bools = self._failed.any(axis=1) & (count_suspects(self._health) <= MOST_FAILED)
         return few
 
-    @cached_property
-    def switching(self) -> Bools:
-        """Time × runs: whether an indication has just changed."""
-        changed: Bools = switches(self._health, self._model.design.indications).any(axis=1)
-        return changed
-
-    def rule_out(self, event: int, beat: Beat, margin: float = _OUT_OF_RANGE) -> bool:
+    def rule_out(self, event: int, beat: Beat) -> bool:
         """Whether a sound sensor reads what it never did in that event."""
         is_sound = self._health.consistency[beat[0], :, beat[1]] > HALF
-        return bool((self._out_of_range(event, beat, margin) & is_sound).any())
-
-    def keep_to(self, event: int, beat: Beat) -> bool:
-        """Whether the event has a range, and every sound sensor is close to it."""
-        ranges = self._model.ranges
-        return bool(ranges and ranges.is_known(event)) and not self.rule_out(event, beat, MOVED)
+        return bool((self._out_of_range(event, beat) & is_sound).any())
 
     def leave_unexplained(self, event: int, symptoms: tuple[int, ...], beat: Beat) -> bool:
         """Whether one of these, sound or not, is outside the event's range.
@@ -177,12 +165,12 @@ class Signs:
             return False
         return self._count_moved(baseline, beat) > max(MOST_SUSPECTS, _UPHEAVAL_SHARE * self._total)
 
-    def _out_of_range(self, event: int, beat: Beat, margin: float = _OUT_OF_RANGE) -> Bools:
+    def _out_of_range(self, event: int, beat: Beat) -> Bools:
         if (ranges := self._model.ranges) is None:
             return np.zeros(len(self._shares), dtype=bool)
         health, at = self._health, (beat[0], slice(None), beat[1], None)
         excess = ranges.excess(event, health.despiked[at], health.noise[at])
-        beyond: Bools = ((excess > margin) & ~health.missing[at])[:, 0]
+        beyond: Bools = ((excess > _OUT_OF_RANGE) & ~health.missing[at])[:, 0]
         return beyond
 
     def _count_moved(self, baseline: tuple[float, ...], beat: Beat) -> float:

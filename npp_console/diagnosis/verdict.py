@@ -91,9 +91,6 @@ class Case:
     """An event that had no precedent when it was last slight enough to tell."""
     was_marked: bool = False
     """Plainly abnormal, or in doubt, since the plant was last normal. A load change is neither."""
-    was_leading: bool = False
-    has_switched: bool = False
-    """Equipment has changed state at a time when the confirmed event was still leading."""
     leader: int = -1
     place: int = -1
     certain: int = 0
@@ -143,7 +140,6 @@ class VerdictStage:
         self._mimicking = np.array([column for column, _ in mimicry], dtype=int)
         self._mimicked = [event for _, event in mimicry]
         self._operable = {row for row, name in enumerate(design.classes) if name in design.operable}
-        self._has_indications = bool(design.indications)
         self._places = {
             design.classes.index(event): {design.locations.index(place) for place in places}
             for event, places in design.events.items()
@@ -199,16 +195,13 @@ class VerdictStage:
         if is_candidate and not blind and self._is_contradicted(case, signs, beat):
             case.certain = case.likely = 0
             self._add_doubt(case, DOUBT_OF_DISCORD)
-        if case.verdict in self._places:
-            verdict = self._review(case, signs, beat)
-        else:
-            verdict = self._decide(case, signs, beat, blind)
+        is_confirmed = case.verdict in self._places
+        verdict = self._review(case) if is_confirmed else self._decide(case, signs, beat, blind)
         if verdict != case.verdict:
             if case.verdict == _NORMAL:
                 case.left_from = signs.baseline(beat)
             case.verdict, case.age, case.refuted, case.upheaval = verdict, 0, 0, 0
             case.location = case.first_location = NO_LOCATION
-            case.was_leading = case.has_switched = False
         elif not blind:
             case.age = max(case.age, 0) + 1
         case.blind = case.blind + 1 if blind else 0
@@ -337,23 +330,14 @@ class VerdictStage:
             return self._unknown
         return self._diagnosing
 
-    def _is_operators_doing(self, case: Case, signs: Signs, beat: Beat) -> bool:
-        """Of what leads. Controls can take a plant where no training run went, but not far."""
-        if case.leader == self._unknown:
-            return case.has_switched and signs.keep_to(case.verdict, beat)
-        return case.leader in self._operable
-
-    def _review(self, case: Case, signs: Signs, beat: Beat) -> int:
+    def _review(self, case: Case) -> int:
         """The next verdict, once an event is confirmed."""
-        if self._has_indications and not case.has_switched:
-            case.has_switched = case.was_leading and bool(signs.switching[beat])
-            case.was_leading = case.leader == case.verdict
         settled = case.age * self._beat >= SETTLE_SECONDS
         if case.leader == _NORMAL:
             # A settled event that has faded from the readings still stands.
             withdrawn = not settled and self._held(case.normal, RETURN_TO_NORMAL)
             return _NORMAL if withdrawn else case.verdict
-        if self._is_operators_doing(case, signs, beat):
+        if case.leader in self._operable:
             case.refuted = 0
             return case.verdict
         overturned = case.leader != case.verdict and self._held(case.certain, OVERTURN)

@@ -178,12 +178,3 @@ def test_a_first_symptom_that_looks_failed_needs_a_precedent_if_its_group_has_mo
 def test_an_event_is_slight_or_an_upheaval_by_how_much_has_moved(off, expected):
     found = signs(off)
     assert (found.are_slight(AT_ZERO, (0, 0)), found.shows_upheaval(AT_ZERO, (0, 0))) == expected
-
-
-def test_readings_keep_to_an_event_only_if_it_has_a_range_that_the_sound_ones_are_near():
-    assert signs().keep_to(0, (0, 0))
-    assert signs("a", failed="a").keep_to(0, (0, 0))
-    assert not signs("a").keep_to(0, (0, 0))
-    whole_spans = Ranges(np.zeros((1, len(TAGS))), np.ones((1, len(TAGS))))
-    assert not signs(ranges=whole_spans).keep_to(0, (0, 0))
-    assert not signs(ranges=None).keep_to(0, (0, 0))

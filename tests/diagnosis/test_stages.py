@@ -61,16 +61,13 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
     """
     classes = np.vstack([np.tile(row, (beats, 1)) for row, beats in phases])[..., None]
     where = np.broadcast_to(places, (len(classes), 2))[..., None]
-    fields = {"operable": shown.get("operable", ()), "sensors": (*DESIGN.sensors, lamp("pump"))}
-    stage = VerdictStage(Design(**DESIGN.model_dump() | fields))
+    stage = VerdictStage(DESIGN.model_copy(update={"operable": shown.get("operable", ())}))
     health = np.broadcast_to(consistency, len(classes))[:, None, None]
     options = (blind, shown.get("discord", False), shown.get("few_failed", False))
     lost, discord, few_failed = (np.broadcast_to(each, len(classes))[:, None] for each in options)
     signs = SimpleNamespace(
         discord=discord,
         few_failed=few_failed,
-        switching=np.arange(len(classes))[:, None] == shown.get("switch_at"),
-        keep_to=lambda *_: shown.get("in_range", True),
         baseline=lambda _: (0.5,),
         first_symptoms=lambda _: (0,),
         leave_unexplained=lambda *given: given[-1][0] < shown.get("first_symptom_until", 0),
@@ -215,21 +212,6 @@ def test_what_an_operator_may_do_ousts_no_event_but_can_be_the_first():
     assert verdicts(*phases, operable=("trip",))[0][1:] == ["diagnosing", "leak"]
     assert verdicts(*phases, (UNKNOWN, 1), operable=("trip",))[0][-1] == "leak"
     assert verdicts((NORMAL, 5), (TRIP, 10), operable=("trip",))[0][-1] == "trip"
-
-
-@pytest.mark.parametrize(
-    ("shown", "final"),
-    [
-        ({}, "unknown"),
-        ({"switch_at": 12}, "leak"),
-        ({"switch_at": 12, "in_range": False}, "unknown"),
-        ({"switch_at": 3}, "unknown"),
-        ({"switch_at": 15}, "leak"),
-        ({"switch_at": 16}, "unknown"),
-    ],
-)
-def test_strangeness_within_range_is_put_down_to_equipment_that_switched_before_it(shown, final):
-    assert verdicts((NORMAL, 5), (LEAK, 10), (UNKNOWN, 60), **shown)[0][-1] == final
 
 
 def test_lasting_indecision_ends_as_unknown_for_good():
