@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from npp_console.diagnosis.acquittal import CLEAR_ABOVE, AcquittalStage, AcquittalState
 from npp_console.diagnosis.health import (
     FAILED_BELOW,
     MOST_SUSPECTS,
@@ -13,7 +14,6 @@ from npp_console.diagnosis.health import (
 )
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import HALF, ONE, constant, side_by_side, streaks
-from npp_console.diagnosis.switching import switched_together
 from npp_console.diagnosis.verdict import cautious_total
 from npp_console.plant.arrays import Bools, Floats, Ints
 
@@ -28,11 +28,7 @@ LATE_SECONDS = 1000.0
 _FEWEST_CALM_BEATS = np.array(3)
 RAISE_SECONDS = 20.0
 RAISE_BEATS = 3
-CLEAR_ABOVE = constant(0.7)
 CLEAR_SECONDS = 60.0
-AGREEING_SECONDS = 120.0
-"""A reading that meets its estimate this long is sound. The monitor would await another swing."""
-_AGREES_WITHIN, _NOISE_MARGIN = constant(0.02), constant(2)
 _UNKNOWN_ALLOWANCE = constant(1.4)
 """Blame fades once the probability of unknown, taken with caution, passes 1 − 1 / this."""
 _FEWEST_TO_VOTE = 3
@@ -48,10 +44,7 @@ class FlagState(NamedTuple):
     """Beats since the plant last looked normal."""
     calm: Ints
     """Beats in all on which it did."""
-    agreeing: Ints
-    """Beats on end for which each sensor in doubt has read what it should."""
-    together: Bools
-    """For each indication: it last changed along with several others, so it has not failed."""
+    acquittal: AcquittalState
 
 
 class FlagStage:
@@ -61,24 +54,18 @@ class FlagStage:
         self._channels = np.flatnonzero(self._voted)
         self._same_quantity = groups[self._channels, None] == groups[self._channels]
         self._caution, self._unknown = design.caution, np.array(len(design.classes) - 1)
-        self._indications = design.indications
+        self._acquittal = AcquittalStage(design)
         self._early_beats = np.array(int(EARLY_SECONDS / design.beat))
         self._opening_beats = np.maximum(int(OPENING_SECONDS / design.beat), _FEWEST_CALM_BEATS)
-        self._agreeing_beats = np.array(max(int(AGREEING_SECONDS / design.beat), 2 * RAISE_BEATS))
         self._late_beats = np.array(int(LATE_SECONDS / design.beat))
         holds = np.array([RAISE_SECONDS, CLEAR_SECONDS]) / design.beat
         self._holds = np.ceil(np.maximum(holds, RAISE_BEATS)).astype(int)[:, None, None]
 
     def start(self, runs: int) -> FlagState:
         shape = (len(self._voted), runs)
-        return FlagState(
-            flagged=np.zeros(shape, dtype=bool),
-            streaks=np.zeros((2, *shape), dtype=int),
-            abnormal=np.zeros(runs, dtype=int),
-            calm=np.zeros(runs, dtype=int),
-            agreeing=np.zeros(shape, dtype=int),
-            together=np.zeros((len(self._indications), runs), dtype=bool),
-        )
+        lengths = np.zeros((2, *shape), dtype=int)
+        flagged, (abnormal, calm) = np.zeros(shape, dtype=bool), np.zeros((2, runs), dtype=int)
+        return FlagState(flagged, lengths, abnormal, calm, self._acquittal.start(runs))
 
     def advance(
         self, health: Health, classes: Floats, verdicts: Ints, blind: Bools, state: FlagState
@@ -97,7 +84,7 @@ class FlagStage:
         if len(self._channels):
             plain = plain | (self._voted & (np.abs(health.reading - health.peer) > _OUTVOTED))
         consistency = ONE - (ONE - health.consistency) * np.where(plain, ONE, understood[:, None])
-        acquitted, agreeing, together = self._acquit(health, state)
+        acquitted, acquittal = self._acquittal.advance(health, state.acquittal)
         np.copyto(consistency, ONE, where=acquitted)
         is_abnormal = classes[:, 0] < HALF
         abnormal = streaks(is_abnormal, state.abnormal)
@@ -119,21 +106,8 @@ class FlagStage:
             if np.count_nonzero(raised & self._voted):
                 raised[self._channels] &= self._has_majority(health, step, flagged)
             flagged = flags[step] = raised | (flagged & ~held[step, 1])
-        following = FlagState(flagged, lengths[-1], abnormal[-1], calm[-1], agreeing, together)
+        following = FlagState(flagged, lengths[-1], abnormal[-1], calm[-1], acquittal)
         return consistency, flags, following
-
-    def _acquit(self, health: Health, state: FlagState) -> tuple[Bools, Ints, Bools]:
-        """Return the sensors that are sound whatever the monitor says, and the state's last two."""
-        present, together = ~health.missing, state.together
-        gap = np.abs(health.despiked - health.estimate)
-        agrees = present & (gap < _AGREES_WITHIN + _NOISE_MARGIN * health.noise)
-        agreeing = streaks(agrees & (health.consistency < CLEAR_ABOVE), state.agreeing)
-        acquitted = agreeing >= self._agreeing_beats
-        if columns := self._indications:
-            switched = switched_together(health, columns, together)
-            acquitted[:, columns] |= switched & present[:, columns]
-            together = switched[-1]
-        return acquitted, agreeing[-1], together
 
     def _has_majority(self, health: Health, step: int, flagged: Bools) -> Bools:
         """With one channel gone, a second that fails the same way outvotes the sound third."""

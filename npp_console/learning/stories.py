@@ -171,11 +171,10 @@ class Storyteller:
             if part in design.classes:
                 credit[onset:, design.classes.index(part)] = _PART_CREDIT
         if sequel := recording.sequel:
-            credit[onset:, design.classes.index(recording.parts[0])] = (
-                positions[onset:] < sequel.shows
-            )
+            first, second = map(design.classes.index, recording.parts)
+            credit[onset:, first] = positions[onset:] < sequel.shows
             is_early = positions < sequel.begins
-            credit[is_early, -1] = credit[is_early, design.classes.index(recording.parts[1])] = 0
+            credit[is_early, -1] = credit[is_early, second] = 0
         location = np.full(len(truth), -1)
         if recording.label.location in design.locations:
             location[onset:] = design.locations.index(recording.label.location)
