@@ -99,7 +99,7 @@ class Envelope:
 
 @dataclass(frozen=True)
 class Ranges:
-    """Classes × inputs: the true values that training showed in each class, in shares of span."""
+    """Classes × inputs: the values that training showed in each class, in shares of span."""
 
     lowest: Floats
     highest: Floats
@@ -154,6 +154,8 @@ class Model:
     envelope: Envelope | None = None
     ranges: Ranges | None = None
     precedents: Precedents | None = None
+    residuals: Ranges | None = None
+    """How far sound readings were from their estimates in each event's first minutes."""
     seen: frozenset[int] = frozenset()
     """Fingerprints of the training runs, so that a score on one of them can say so."""
 
@@ -229,4 +231,5 @@ _PARTS: dict[str, type] = {
     "envelope": Envelope,
     "ranges": Ranges,
     "precedents": Precedents,
+    "residuals": Ranges,
 }

@@ -38,7 +38,7 @@ _GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
 """Noise adds up over a wide plant, so each quantity is allowed this gap from a precedent."""
 _STIRRED = 1.0
 """A compressed move of a little over one unit."""
-_OUT_OF_RANGE = 0.1
+_OUT_OF_RANGE, _MISFIT = 0.1, 0.01
 _FIRST_BEATS = 4
 _PEGGED = 0.47
 """From mid-span. Noise keeps a reading a little off the end."""
@@ -88,6 +88,18 @@ class Signs:
         """Whether a sound sensor reads what it never did in that event."""
         is_sound = self._health.consistency[beat[0], :, beat[1]] > HALF
         return bool((self._out_of_range(event, beat) & is_sound).any())
+
+    def show_misfit(self, event: int, beat: Beat) -> bool:
+        """Whether a sound sensor is further from its estimate than it gets in that event.
+
+        A twin can keep within the event's range, but not with the other readings as they are.
+        """
+        if (residuals := self._model.residuals) is None:
+            return False
+        health, at = self._health, (beat[0], slice(None), beat[1], None)
+        residual = health.despiked[at] - health.estimate[at]
+        is_beyond = residuals.excess(event, residual, health.noise[at]) > _MISFIT
+        return bool((is_beyond & (health.consistency[at] > HALF)).any())
 
     def leave_unexplained(self, event: int, symptoms: tuple[int, ...], beat: Beat) -> bool:
         """Whether one of these, sound or not, is outside the event's range.

@@ -59,6 +59,8 @@ MOST_DOUBT = 100.0
 """After this much, looking like a known event proves nothing."""
 DOUBT_OF_DISCORD = 0.3
 """Readings that contradict the model hold up any event, and add this much doubt a second."""
+DOUBT_OF_MISFIT = 2 * DOUBT_DOUBLING
+"""Added each time that an event would be confirmed, but for one such reading."""
 AFTERMATH_SECONDS, _AFTERMATH_BEATS = 100.0, 20
 """A taught event is plain by the time that it upsets the whole plant. This much later, none is."""
 LINGERING_SECONDS = 120.0
@@ -103,6 +105,9 @@ class Case:
     placed: int = 0
     refuted: int = 0
     blind: int = 0
+
+    def add_doubt(self, seconds: float) -> None:
+        self.doubt = min(self.doubt + seconds, MOST_DOUBT)
 
 
 VerdictState = tuple[Case, ...]
@@ -194,7 +199,7 @@ class VerdictStage:
         is_candidate = case.leader in self._places and case.verdict not in self._places
         if is_candidate and not blind and self._is_contradicted(case, signs, beat):
             case.certain = case.likely = 0
-            self._add_doubt(case, DOUBT_OF_DISCORD)
+            case.add_doubt(DOUBT_OF_DISCORD * self._beat)
         is_confirmed = case.verdict in self._places
         verdict = self._review(case) if is_confirmed else self._decide(case, signs, beat, blind)
         if verdict != case.verdict:
@@ -260,13 +265,10 @@ class VerdictStage:
         total = cautious_total(unknown, caution)
         case.recovered = case.recovered + 1 if normal / total > RECOVER.probability else 0
         if (excess := caution * unknown / total - DOUBT_ABOVE) > 0:
-            self._add_doubt(case, excess)
+            case.add_doubt(excess * self._beat)
         if case.verdict in self._places:
             return caution
         return caution * math.exp2(case.doubt / DOUBT_DOUBLING)
-
-    def _add_doubt(self, case: Case, rate: float) -> None:
-        case.doubt = min(case.doubt + rate * self._beat, MOST_DOUBT)
 
     def _held(self, beats: int, evidence: Evidence) -> bool:
         return beats >= evidence.beats and beats * self._beat >= evidence.seconds
@@ -288,6 +290,10 @@ class VerdictStage:
         if case.left_from and signs.are_slight(case.left_from, beat):
             lacks = signs.lack_precedent(case.leader, case.left_from, case.first_symptoms, beat)
             case.unprecedented = case.leader if lacks else -1
+        # Estimates are rougher in a run that began with its event.
+        if case.saw_normal and signs.show_misfit(case.leader, beat):
+            case.add_doubt(DOUBT_OF_MISFIT)
+            return True
         return case.unprecedented == case.leader or signs.rule_out(case.leader, beat)
 
     def _is_proved(self, case: Case) -> bool:

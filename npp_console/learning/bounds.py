@@ -5,11 +5,12 @@ from scipy.optimize import nnls
 from sklearn.cluster import KMeans
 
 from npp_console.diagnosis.health import shares_of_quantity
-from npp_console.diagnosis.model import Design, Envelope, Precedents, Ranges, Scales
+from npp_console.diagnosis.model import Design, Envelope, Model, Precedents, Ranges, Scales
 from npp_console.diagnosis.signs import LEAST_MOVE, MOVED, SLIGHT_SHARE
 from npp_console.diagnosis.symptoms import LONE_MOVE
 from npp_console.diagnosis.unrest import describe_load, no_load_yet
-from npp_console.learning.corpus import Recording, calm_runs, erratic_sensors
+from npp_console.learning.corpus import Recording, calm_runs, erratic_sensors, runs_of
+from npp_console.learning.survey import healths
 from npp_console.plant.arrays import Floats
 from npp_console.plant.definition import NORMAL
 
@@ -26,6 +27,8 @@ _BENDS_OF_NOISE = 3
 """Noise in a recording is no witness. It shows in the median second difference."""
 _ONSET_BEATS = 2
 """An event has yet to show in these, and none is confirmed so soon."""
+_RUNS_FOR_RESIDUALS, _RESIDUAL_BEATS, _ODD_SHARE = 192, np.arange(-20, 60), 0.02
+"""The share is of runs, at either end. Mostly an operator has just done something in those."""
 _PRECEDENTS, _MOMENTS = 64, 16
 _LAST_PRECEDENT_BEAT, _LAST_PRECEDENT_SECONDS = 120, 600.0
 _MOVED_UNDER_NOISE, _LEAST_UNDER_NOISE = 2 * MOVED, 2 * LEAST_MOVE
@@ -78,12 +81,28 @@ def fit_ranges(recordings: list[Recording], design: Design) -> Ranges:
     shape = (len(design.classes), len(design.sensors))
     lowest, highest = np.zeros(shape, dtype=np.float32), np.ones(shape, dtype=np.float32)
     for row, event in enumerate(design.classes[:-1]):
-        runs = [r.truth[r.onset + _ONSET_BEATS :] for r in recordings if r.label.event == event]
+        runs = [r.truth[r.onset + _ONSET_BEATS :] for r in runs_of(event, recordings)]
         if sum(len(run) > 0 for run in runs) >= _FEWEST_RUNS_OF_AN_EVENT:
             if event == NORMAL:
                 runs += [r.truth[: max(r.onset - _ONSET_BEATS, 0)] for r in recordings]
             beats = np.concatenate(runs)
             lowest[row], highest[row] = np.fmin.reduce(beats), np.fmax.reduce(beats)
+    return Ranges(lowest, highest)
+
+
+def fit_residuals(recordings: list[Recording], model: Model) -> Ranges:
+    """An event with too few runs is allowed any residual."""
+    highest = np.ones((len(model.classes), len(model.sensors)), dtype=np.float32)
+    lowest, rng = -highest, np.random.default_rng(0)
+    for row, event in enumerate(model.design.events, start=1):
+        runs = [run for run in runs_of(event, recordings) if run.readings is run.truth]
+        if len(runs) >= _FEWEST_RUNS_OF_AN_EVENT:
+            chosen = rng.permutation(len(runs))[:_RUNS_FOR_RESIDUALS].tolist()
+            batches = (health for _, health in healths(model, runs, chosen, _RESIDUAL_BEATS))
+            residuals = np.concatenate([(h.despiked - h.estimate) * ~h.missing for h in batches], 2)
+            shown = residuals[_RESIDUAL_BEATS >= _ONSET_BEATS]
+            lowest[row] = np.quantile(shown.min(axis=0), _ODD_SHARE, axis=1)
+            highest[row] = np.quantile(shown.max(axis=0), 1 - _ODD_SHARE, axis=1)
     return Ranges(lowest, highest)
 
 
@@ -93,7 +112,7 @@ def fit_precedents(recordings: list[Recording], design: Design) -> Precedents:
     beats = np.geomspace(_ONSET_BEATS + 1, last, _MOMENTS).round().astype(int).tolist()
     typical = np.full((len(design.classes), _PRECEDENTS, len(shares)), np.nan, dtype=np.float32)
     for row, event in enumerate(design.events, start=1):
-        runs = [r for r in recordings if r.label.event == event and r.onset]
+        runs = [run for run in runs_of(event, recordings) if run.onset]
         if len(runs) < _FEWEST_RUNS_OF_AN_EVENT:
             continue
         is_absent = np.mean([np.isnan(run.truth).all(axis=0) for run in runs], axis=0) > 0.5

@@ -10,7 +10,7 @@ from sklearn.decomposition import FactorAnalysis
 
 from npp_console.diagnosis.model import Scales
 from npp_console.diagnosis.pooling import none_waiting, pool
-from npp_console.learning.examples import VISIBLE, Example, fingerprint, is_echoed
+from npp_console.learning.examples import Example, fingerprint, is_echoed
 from npp_console.plant.arrays import Bools, Floats
 from npp_console.plant.definition import NORMAL
 from npp_console.plant.spans import Spans
@@ -31,12 +31,12 @@ _JITTER = 0.5
 _NORMAL_ROWS, _FEWEST_ROWS_OF_A_RUN = 2000, 12
 
 
-class Sequel(NamedTuple):
-    """Of a second event that comes minutes after the first. Infinite, if it never does so."""
+class SequelBeats(NamedTuple):
+    """Of a second event, minutes after the first. Each is infinite if it never comes to that."""
 
     begins: float
     shows: float
-    """The beat from which the first event is no longer a right answer."""
+    """From here on, the first event is no longer a right answer."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Recording:
     parts: tuple[str, ...]
     fingerprint: int
     lined_up: bool = False
-    sequel: Sequel | None = None
+    sequel: SequelBeats | None = None
     faint_until: float = 0
     """Before this beat, normal is as right as the event. Only an unusual one has such a beat."""
 
@@ -72,23 +72,35 @@ def pooled(examples: Iterable[Example], spans: Spans, step: float, stride: int) 
         onset = int(label.start / (step * stride)) + 1 if label.start > 0 else 0
         alone = example.first_alone
         sequel = None if alone is None else _sequel(np.abs(truth - in_beats(alone)))
-        faint_until = _showing(np.abs(truth - truth[onset - 1]), onset) if example.oddity else 0
+        faint_until = _faint_until(example.oddity, truth, onset)
         notes = (example.parts, fingerprint(example), example.lined_up, sequel, faint_until)
         recordings.append(Recording(readings, truth, label, onset, *notes))
     return recordings
 
 
-def _sequel(gaps: Floats) -> Sequel:
-    return Sequel(_first(gaps.any(axis=1)), _showing(gaps))
+def _faint_until(oddity: str, truth: Floats, onset: int) -> float:
+    """An event that was cleared may leave the plant as good as normal, at any time."""
+    if oddity == "cleared":
+        return np.inf
+    return _showing(np.abs(truth - truth[onset - 1]), onset) if oddity else 0
+
+
+def _sequel(gaps: Floats) -> SequelBeats:
+    return SequelBeats(_first(gaps.any(axis=1)), _showing(gaps))
 
 
 def _showing(gaps: Floats, onset: int = 0) -> float:
     """The first beat on which an event differs from its absence as no failed sensor would."""
-    return onset + _first((is_echoed(gaps) & (gaps > VISIBLE).any(axis=1))[onset:])
+    return onset + _first(is_echoed(gaps[onset:]))
 
 
 def _first(happens: Bools) -> float:
     return float(happens.argmax()) if happens.any() else np.inf
+
+
+def runs_of(event: str, recordings: list[Recording]) -> list[Recording]:
+    """Without those that may be called normal throughout, which would blur what is typical."""
+    return [run for run in recordings if run.label.event == event and run.faint_until < np.inf]
 
 
 def calm_runs(recordings: list[Recording]) -> list[Floats]:

@@ -33,7 +33,7 @@ class Example:
     first_alone: Floats | None = None
     """If the second of `parts` comes minutes after the first: the readings without it."""
     oddity: str = ""
-    """How the event is unusual. If it is slow or small, it can be long in showing."""
+    """How the event is unusual. If it is slow, small or cleared, it need not show."""
 
 
 def fingerprint(example: Example) -> int:
@@ -51,9 +51,16 @@ def events_of(labels: Sequence[Label]) -> dict[str, tuple[str, ...]]:
     }
 
 
-def is_echoed(gaps: Floats) -> Bools:
-    """For each row: whether several sensors are a little off. One that fails takes none with it."""
+def are_visible(gaps: Floats) -> Bools:
+    """For each row: whether more sensors are far off than could have failed."""
+    visible: Bools = (gaps > VISIBLE).sum(axis=1) >= FEWEST_VISIBLE
+    return visible
+
+
+def is_echoed(gaps: Floats, steady: Bools | bool = True) -> Bools:
+    """For each row: whether a steady sensor is far off, and others a little. A failure is alone."""
     echoed: Bools = (gaps > _FAINTLY_VISIBLE).sum(axis=1) >= _FEWEST_FAINT
+    echoed &= ((gaps > VISIBLE) & steady).any(axis=1)
     return echoed
 
 

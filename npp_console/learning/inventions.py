@@ -120,7 +120,7 @@ class Inventor:
             if recipe == "event with a jolt":
                 parted |= (steady_gaps > _JOLT).any(axis=1)
             elif recipe in _TRANSIENTS:
-                parted |= is_echoed(gaps) & (steady_gaps > VISIBLE).any(axis=1)
+                parted |= is_echoed(gaps, ~self._erratic)
             credit = np.maximum(credit, answers * ~np.logical_or.accumulate(parted)[:, None])
         # Doubt may come early, but must not spread to what stays close to a taught event.
         stays_known = credit[-1].any()

@@ -37,7 +37,7 @@ class Settings(Schema):
     polish: float = Field(default=0, ge=0)
     """Further updates, as a share of the others, in which failures imitate small events."""
     revisits: float = Field(default=0, ge=0, lt=1)
-    """The share of their recorded episodes that retell the events that still look strange."""
+    """The share of their recorded episodes that retell the events that still fare badly."""
     shifts: float = Field(default=0, ge=0, lt=1)
     """The share of the rest that last an hour or more, of normal running or of an event."""
     polishes_health: bool = True

@@ -64,15 +64,15 @@ class Storyteller:
         self._shifts = 0.0
         self.difficulty = np.ones(len(recordings))
         """The recent loss on each recording."""
-        self._revisits, self._strangeness = 0.0, np.zeros(len(recordings))
+        self._revisits, self._weaknesses = 0.0, np.zeros((2, len(recordings)))
 
     @property
     def has_events(self) -> bool:
         return bool(self._is_event.any())
 
-    def revisit(self, share: float, strangeness: Floats) -> None:
-        """From now on, draw this share of the stories by each recording's strangeness."""
-        self._revisits, self._strangeness = share * strangeness.any(), strangeness.astype(float)
+    def revisit(self, share: float, weaknesses: Floats) -> None:
+        """From now on, draw this share of the stories by `survey.weaknesses`."""
+        self._revisits, self._weaknesses = share * weaknesses.any(), weaknesses.astype(float)
 
     def add_shifts(self, share: float) -> None:
         """From now on, make this share of the stories last for an hour or more, if any run does."""
@@ -80,8 +80,7 @@ class Storyteller:
 
     def tell(self) -> Story:
         if self._revisits and self._rng.random() < self._revisits:
-            chances = self._strangeness / self._strangeness.sum()
-            return self._retold(int(self._rng.choice(len(chances), p=chances)))
+            return self._revisited()
         if self._shifts and self._rng.random() < self._shifts:
             return self._shift()
         return self._steady() if self._rng.random() < _STEADY_SHARE else self._retold(self._pick())
@@ -114,6 +113,17 @@ class Storyteller:
 
     def _beats(self, seconds: float) -> int:
         return max(1, round(seconds / self._design.beat))
+
+    def _revisited(self) -> Story:
+        chances = self._weaknesses.ravel() / self._weaknesses.sum()
+        drawn = int(self._rng.choice(len(chances), p=chances))
+        is_under_way, index = divmod(drawn, len(self._recordings))
+        if not is_under_way:
+            return self._retold(index)
+        recording = self._recordings[index]
+        remaining = len(recording.truth) - recording.onset
+        skipped = int(remaining * self._rng.random() ** 2 / 2)
+        return self._placed(index, -skipped, min(self.usual_lengths()[1], remaining - skipped))
 
     def _retold(self, index: int) -> Story:
         """A recording with another start and length, so that the clock tells nothing."""

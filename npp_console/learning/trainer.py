@@ -32,7 +32,7 @@ from npp_console.learning.lanes import Lanes
 from npp_console.learning.network import Recorded, Replayable, TrainableNetwork
 from npp_console.learning.optimiser import Optimiser
 from npp_console.learning.settings import Settings
-from npp_console.learning.survey import strangeness
+from npp_console.learning.survey import weaknesses
 from npp_console.plant.arrays import Bools, Floats
 
 _FEWEST_WATCHED, _SHARE_WATCHED = 9, 0.08
@@ -137,8 +137,8 @@ class Trainer:
         self._lanes.teller.add_shifts(shifts)
 
     def revisit(self, share: float, recordings: list[Recording]) -> None:
-        """From here on, this share of the recorded episodes are those that now look strange."""
-        self._lanes.teller.revisit(share, strangeness(self.model(), recordings))
+        """From here on, this share of the recorded episodes are those that now fare badly."""
+        self._lanes.teller.revisit(share, weaknesses(self.model(), recordings))
 
     def _start_optimisers(self, health_rate: float, classifier_rate: float) -> None:
         self._health_optimiser = Optimiser(self._networks[:2], health_rate)

@@ -9,7 +9,7 @@ import numpy as np
 
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.model import Design, Model
-from npp_console.learning.bounds import fit_envelope, fit_precedents, fit_ranges
+from npp_console.learning.bounds import fit_envelope, fit_precedents, fit_ranges, fit_residuals
 from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.examples import Example, events_of
 from npp_console.learning.repeatable import repeatable, tune_thread
@@ -19,7 +19,7 @@ from npp_console.plant.definition import UNKNOWN, Sensor
 from npp_console.plant.errors import InputError
 from npp_console.plant.spans import Spans
 
-_UPDATES_TO_A_SURVEY = 800
+_UPDATES_TO_A_SURVEY = 1500
 
 Progress = Callable[[float], None]
 """Told the share of the work that is done. It may raise to cancel."""
@@ -72,12 +72,15 @@ def fit_model(
             progress((updates + update + 1) / (updates + polishes))
         envelope = fit_envelope(recordings, design, scales)
         precedents = fit_precedents(recordings, design)
+        # With fewer runs than an envelope takes, new runs fit far worse than these.
+        residuals = fit_residuals(recordings, trainer.model()) if envelope else None
     seen = frozenset(recording.fingerprint for recording in recordings)
     model = replace(
         copy.deepcopy(trainer.model()),
         envelope=envelope,
         ranges=fit_ranges(recordings, design),
         precedents=precedents,
+        residuals=residuals,
         seen=seen | start.seen if start else seen,
     )
     return _with_odds(model, settings)

@@ -108,6 +108,24 @@ def test_one_sound_sensor_far_outside_an_events_range_rules_it_out(off, options,
     assert [signs(off, **options).rule_out(event, (0, 0)) for event in (0, 1)] == expected
 
 
+@pytest.mark.parametrize(
+    ("off", "options", "expected"),
+    [
+        ("a", {}, [True, False]),
+        ("a", {"doubted": "a"}, [False, False]),
+        ("a", {"lasting": False}, [False, False]),
+        ("a", {"noise": 0.05}, [False, False]),
+        ("a", {"residuals": None}, [False, False]),
+    ],
+)
+def test_one_sound_sensor_misfits_an_event_that_never_had_it_so_far_from_its_estimate(
+    off, options, expected
+):
+    highest = np.array([[0.1], [0.3]]).repeat(len(TAGS), axis=1)
+    found = signs(off, **{"residuals": Ranges(-highest, highest)} | options)
+    assert [found.show_misfit(event, (0, 0)) for event in (0, 1)] == expected
+
+
 def test_a_symptom_out_of_range_is_unexplained_however_failed_it_looks_unless_pegged():
     found, at_zero = signs("a", failed="a"), (1,)
     assert [found.leave_unexplained(event, (0,), (0, 0)) for event in (0, 1)] == [True, False]

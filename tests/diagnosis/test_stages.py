@@ -72,6 +72,7 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
         first_symptoms=lambda _: (0,),
         leave_unexplained=lambda *given: given[-1][0] < shown.get("first_symptom_until", 0),
         rule_out=lambda event, _: VERDICTS[event] == shown.get("ruled_out"),
+        show_misfit=lambda _, beat: beat[0] < shown.get("misfit_until", 0),
         lack_precedent=lambda event, *_: VERDICTS[event] == shown.get("unprecedented"),
         are_slight=lambda _, beat: beat[0] < shown.get("slight_until", 1000),
         shows_upheaval=lambda *_: shown.get("upheaval", False),
@@ -114,6 +115,14 @@ def test_no_event_is_confirmed_while_the_readings_contradict_it():
 def test_an_event_that_the_readings_rule_out_ends_as_unknown(sign):
     assert verdicts((NORMAL, 5), (LEAK, 60), **{sign: "leak"})[0][1:] == ["diagnosing", "unknown"]
     assert verdicts((NORMAL, 5), (LEAK, 60), **{sign: "trip"})[0][-1] == "leak"
+
+
+def test_a_misfit_holds_up_an_event_that_was_seen_to_begin_and_is_remembered():
+    likely = (0, 0.995, 0, 0, 0.005)
+    assert verdicts((NORMAL, 5), (likely, 60))[0][-1] == "leak"
+    assert verdicts((NORMAL, 5), (LEAK, 60), misfit_until=10)[0][-1] == "leak"
+    assert verdicts((NORMAL, 5), (likely, 60), misfit_until=15)[0][-1] == "unknown"
+    assert verdicts((LEAK, 60), misfit_until=60)[0][-1] == "leak"
 
 
 def test_an_event_that_a_first_symptom_ruled_out_is_not_confirmed_once_that_has_passed():

@@ -85,8 +85,10 @@ def test_the_first_event_is_right_until_a_later_one_shows_in_several_sensors():
         assert right == {20: {"leak"}, 21: {"leak", "unknown"}, 26: {"unknown"}}
 
 
-@pytest.mark.parametrize("oddity", ["slow", ""])
-def test_normal_stays_right_while_an_unusual_event_has_yet_to_show(oddity):
+@pytest.mark.parametrize(
+    ("oddity", "early", "late"), [("", 0, 0), ("slow", 1, 0), ("cleared", 1, 1)]
+)
+def test_normal_stays_right_while_an_unusual_event_need_not_show(oddity, early, late):
     sensors = [Sensor(tag=tag, name=tag, low=0, high=100) for tag in "abc"]
     readings = np.full((100, 3), 50, dtype=np.float32)
     readings[10:, 0] = 80
@@ -95,4 +97,4 @@ def test_normal_stays_right_while_an_unusual_event_has_yet_to_show(oddity):
     runs = pooled([example], Spans(sensors), DESIGN.step, 1)
     story = Storyteller(DESIGN, runs, 0, np.random.default_rng(0)).any_event(5, 60)
     seep = DESIGN.classes.index("seep")
-    assert story.credit[[2, 15, 40]][:, [0, seep]].tolist() == [[1, 0], [bool(oddity), 1], [0, 1]]
+    assert story.credit[[2, 15, 40]][:, [0, seep]].tolist() == [[1, 0], [early, 1], [late, 1]]

@@ -1,28 +1,59 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from npp_console.diagnosis.model import Model
+from npp_console.learning.bounds import fit_residuals
 from npp_console.learning.corpus import pooled
 from npp_console.learning.simulated import simulated_examples
 from npp_console.learning.stories import Storyteller
-from npp_console.learning.survey import strangeness
+from npp_console.learning.survey import weaknesses
 from npp_console.plant.catalog import load_plant
 from npp_console.plant.spans import Spans
 from npp_console.simulator.sampling import Mix
 
 
-def test_the_run_that_looks_strange_is_found_and_retold_most():
-    model = Model.load(load_plant("pwr3").model_path)
-    mix = Mix(events=("normal", "sgtr", "sgtr"), after=150, load_changes_with_event=0)
+@pytest.fixture(scope="module")
+def model():
+    return Model.load(load_plant("pwr3").model_path)
+
+
+@pytest.fixture(scope="module")
+def runs(model):
+    mix = Mix(events=("normal", "sgtr", "sgtr"), after=400, load_changes_with_event=0)
     examples = simulated_examples(model.tags, 3, 0, mix)
-    normal, plain, other = pooled(examples, Spans(model.sensors), model.step, model.design.stride)
+    return pooled(examples, Spans(model.sensors), model.step, model.design.stride)
+
+
+def revisited(model, runs, found):
+    teller = Storyteller(model.design, runs, 0, np.random.default_rng(0))
+    teller.revisit(0.9, found)
+    return [teller.tell() for _ in range(50)]
+
+
+def test_the_run_that_looks_strange_is_found_and_retold_most(model, runs):
+    normal, plain, other = runs
     readings = other.readings.copy()
     readings[other.onset :, ::9] = 0.5
     runs = [normal, plain, replace(other, readings=readings)]
-    found = strangeness(model, runs)
-    assert found[0] == 0
-    assert found[1] < 0.1 < 0.5 < found[2]
-    teller = Storyteller(model.design, runs, 0, np.random.default_rng(0))
-    teller.revisit(0.9, found)
-    assert [teller.tell().source for _ in range(50)].count(2) > 35
+    found = weaknesses(model, runs)
+    assert not found[:, 0].any()
+    assert found[:, 1].max() < 0.1 < 0.5 < found[0, 2]
+    assert [story.source for story in revisited(model, runs, found)].count(2) > 35
+
+
+def test_an_event_that_passes_for_normal_is_retold_as_under_way(model, runs):
+    normal, plain, other = runs
+    hidden = other.truth[:1].repeat(len(other.truth), axis=0)
+    runs = [normal, plain, replace(other, readings=hidden, truth=hidden)]
+    stories = revisited(model, runs, weaknesses(model, runs))
+    assert [(story.source, story.onset) for story in stories].count((2, 0)) > 35
+
+
+def test_an_event_is_held_to_its_residuals_only_by_the_word_of_many_runs(model, runs):
+    row, sump = model.classes.index("sgtr"), model.tags.index("SUMP_L")
+    few, many = fit_residuals(runs[1:] * 49, model), fit_residuals(runs[1:] * 50, model)
+    assert (few.highest - few.lowest == 2).all()
+    assert (np.delete(many.highest, row, axis=0) == 1).all()
+    assert -0.02 < many.lowest[row, sump] < many.highest[row, sump] < 0.02

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from npp_console.learning.examples import FEWEST_VISIBLE, VISIBLE, Example
+from npp_console.learning.examples import Example, are_visible
 from npp_console.learning.trials import CONDITIONS, SECONDS_AFTER, Condition, Trials, make_trials
 from npp_console.plant.definition import NORMAL, Plant
 from npp_console.plant.spans import Spans
@@ -92,8 +92,7 @@ def is_visible(example: Example, plant: Plant) -> bool:
     onset = round(example.label.start / plant.step)
     during = example.readings[onset : onset + round(SECONDS_AFTER / plant.step) + 1]
     shares = Spans(plant.inputs).to_share(during).clip(0, 1)
-    moved = np.abs(shares - shares[:1]) > VISIBLE
-    return bool((moved.sum(axis=1) >= FEWEST_VISIBLE).any())
+    return bool(are_visible(np.abs(shares - shares[:1])).any())
 
 
 def draw_trial(example: Example, plant: Plant, case: Case, seed: str) -> Trials:

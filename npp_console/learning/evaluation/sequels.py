@@ -7,7 +7,7 @@ import polars as pl
 
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.results import Results
-from npp_console.learning.examples import FEWEST_VISIBLE, VISIBLE, Example
+from npp_console.learning.examples import Example, are_visible
 from npp_console.learning.trials import Trials
 from npp_console.plant.definition import Plant
 from npp_console.plant.spans import Spans
@@ -39,6 +39,5 @@ def _step_of_showing(example: Example, spans: Spans, step: float) -> int | None:
     """None, unless the second event shows with time left to give way to it."""
     assert example.first_alone is not None
     both, alone = (spans.to_share(x).clip(0, 1) for x in (example.readings, example.first_alone))
-    shows = (np.abs(both - alone) > VISIBLE).sum(axis=1) >= FEWEST_VISIBLE
-    in_time = shows[: -round(SECONDS_TO_GIVE_WAY / step)]
+    in_time = are_visible(np.abs(both - alone))[: -round(SECONDS_TO_GIVE_WAY / step)]
     return int(in_time.argmax()) if in_time.any() else None
