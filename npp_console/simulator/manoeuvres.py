@@ -1,18 +1,19 @@
 """Operators' actions that no event calls for, to test that a diagnosis outlasts them.
 
-Training shows each in every other event, and scoring in the rest.
+Training shows the routine ones in every event. Each of the others it shows in every other event,
+and scoring in the rest.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 
 import numpy as np
 
 from npp_console.runs.run import Run
 from npp_console.simulator.batch import simulate
 from npp_console.simulator.commands import Action, simulated_controls
-from npp_console.simulator.crews import STOP_PUMPS, TRIP, Move
+from npp_console.simulator.crews import SHUT_MSIVS, STOP_PUMPS, TRIP, Move
 from npp_console.simulator.events import EVENTS, LOOPS
 from npp_console.simulator.sampling import Mix, draw_scenario
 from npp_console.simulator.scenario import Scenario
@@ -29,7 +30,7 @@ class Manoeuvre:
     name: str
     moves: Callable[[str], Sequence[Move]]
     """Given the letter of a sound loop. The last move is the one that makes it this manoeuvre."""
-    taught_in: tuple[str, ...] = ()
+    usual_in: tuple[str, ...] = ()
     """The events in which a crew may do this, and for which it is therefore not drawn."""
 
 
@@ -37,28 +38,35 @@ def _isolate(loop: str) -> Sequence[Move]:
     return TRIP, (f"main_feed_{loop}", "shut"), (f"afw_valve_{loop}", 0), (f"msiv_{loop}", "shut")
 
 
-_LEAKS = ("loca", "sgtr")
-MANOEUVRES = (
+_TRIP_TURBINE: Move = ("turbine_trip", None)
+_SHUT_LETDOWN: Move = ("letdown", "shut")
+_OPEN_RELIEFS = tuple((f"sg_relief_{loop.lower()}", 25) for loop in LOOPS)
+ROUTINE = (
     Manoeuvre("reactor tripped", lambda _: [TRIP]),
-    Manoeuvre("turbine tripped", lambda _: [("turbine_trip", None)]),
+    Manoeuvre("turbine tripped", lambda _: [_TRIP_TURBINE]),
+    Manoeuvre("injection started", lambda _: [TRIP, ("safety_injection", None)]),
+    Manoeuvre("sound steam generator isolated", _isolate),
+    Manoeuvre("coolant pumps stopped", lambda _: [TRIP, *STOP_PUMPS]),
+    Manoeuvre("letdown isolated", lambda _: [_SHUT_LETDOWN]),
+)
+SCORED = (
     Manoeuvre(
-        "injection started",
-        lambda _: [TRIP, ("safety_injection", None)],
-        (*_LEAKS, "loss_of_feedwater"),
-    ),
-    Manoeuvre(
-        "sound steam generator isolated",
-        _isolate,
+        "steam lines isolated",
+        lambda _: [TRIP, *SHUT_MSIVS],
         ("steam_break_inside", "steam_break_outside", "feed_line_break"),
     ),
     Manoeuvre(
-        "coolant pumps stopped", lambda _: [TRIP, *STOP_PUMPS], ("loca", "loss_of_feedwater")
+        "main feed stopped",
+        lambda _: [TRIP, ("afw_motor_pumps", "run"), ("main_feed_pumps", "stop")],
     ),
     Manoeuvre(
-        "letdown isolated",
-        lambda _: [("letdown", "shut")],
-        (*_LEAKS, "charging", "letdown", "letdown_line_break"),
+        "charging and letdown isolated",
+        lambda _: [_SHUT_LETDOWN, ("charging_line", "shut")],
+        ("charging",),
     ),
+    Manoeuvre("cooldown by relief valves", lambda _: [TRIP, *_OPEN_RELIEFS]),
+    Manoeuvre("sound loop shut down", lambda loop: [*_isolate(loop), (f"rcp_{loop}", "stop")]),
+    Manoeuvre("turbine and two pumps tripped", lambda _: [_TRIP_TURBINE, TRIP, *STOP_PUMPS[:2]]),
 )
 
 
@@ -72,12 +80,14 @@ class Manoeuvred:
 
 
 def pairings(for_training: bool = False) -> Iterator[tuple[str, Manoeuvre]]:
-    """Half of the events with each manoeuvre that is new to them. The first few vary in both."""
-    for turn in range(for_training, len(MANOEUVRES), 2):
+    """Events with the manoeuvres that are drawn for them. The first few vary in both."""
+    for turn in range(for_training, len(SCORED), 2):
         for number, event in enumerate(EVENTS):
-            manoeuvre = MANOEUVRES[(number - turn) % len(MANOEUVRES)]
-            if event not in manoeuvre.taught_in:
+            manoeuvre = SCORED[(number - turn) % len(SCORED)]
+            if event not in manoeuvre.usual_in:
                 yield event, manoeuvre
+    if for_training:
+        yield from product(EVENTS, ROUTINE)
 
 
 def simulate_manoeuvres(count: int, seed: int, for_training: bool = False) -> Iterator[Manoeuvred]:

@@ -1,4 +1,4 @@
-"""Events that a scenario may ask for, but that lie outside the usual sizes and ramps."""
+"""Events that a scenario may ask for, but with an unusual size, ramp or end."""
 
 from collections.abc import Iterator
 from itertools import batched, cycle, islice
@@ -8,13 +8,15 @@ import numpy as np
 
 from npp_console.runs.run import Run
 from npp_console.simulator.batch import simulate
+from npp_console.simulator.commands import Repair
 from npp_console.simulator.events import EVENTS
 from npp_console.simulator.sampling import Mix, draw_scenario
 from npp_console.simulator.scenario import Scenario
 
-type Oddity = Literal["slow", "small", "large"]
+type Oddity = Literal["slow", "small", "large", "cleared"]
 
 _RAMP_SECONDS = (60, 900)
+_SECONDS_TO_CLEARING = (30, 600)
 _SMALLEST_SHARE = 0.15
 """Of the smallest usual size."""
 _MIX = Mix(after=1100, load_changes_with_event=0)
@@ -32,7 +34,7 @@ def _pairings() -> Iterator[tuple[str, Oddity]]:
     """Slow ones come twice, since they also take every usual size."""
     for name, event in EVENTS.items():
         if size := event.modes[0].size:
-            yield from ((name, "slow"), (name, "small"), (name, "slow"))
+            yield from ((name, "slow"), (name, "small"), (name, "slow"), (name, "cleared"))
             if size.high > size.usual[1]:
                 yield name, "large"
 
@@ -40,12 +42,20 @@ def _pairings() -> Iterator[tuple[str, Oddity]]:
 def _draw(event: str, oddity: Oddity, random: np.random.Generator) -> Scenario:
     scenario = draw_scenario(event, random, _MIX)
     (malfunction,) = scenario.malfunction
+    if oddity == "cleared":
+        lasts = round(_log_uniform(_SECONDS_TO_CLEARING, random))
+        return scenario.with_commands([Repair(event=event, at=malfunction.at + lasts)])
     size = malfunction.chosen_mode.size
     assert size is not None
-    field, (low, high) = {
+    field, limits = {
         "slow": ("ramp", _RAMP_SECONDS),
         "small": ("size", (_SMALLEST_SHARE * size.usual[0], size.usual[0])),
         "large": ("size", (size.usual[1], size.high)),
     }[oddity]
-    odd = malfunction.model_copy(update={field: low * (high / low) ** random.random()})
+    odd = malfunction.model_copy(update={field: _log_uniform(limits, random)})
     return scenario.model_copy(update={"malfunction": (odd,)})
+
+
+def _log_uniform(limits: tuple[float, float], random: np.random.Generator) -> float:
+    low, high = limits
+    return float(low * (high / low) ** random.random())

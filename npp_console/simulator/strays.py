@@ -11,8 +11,6 @@ _SECONDS_INTO_EVENT = (90, 700)
 _SECONDS_BETWEEN = (3, 60)
 _MOST_MOVES = 8
 _TRIP_CHANCE = 0.75
-_SCORED_ALONE = ("turbine_trip", "safety_injection", "letdown")
-"""Each is a whole manoeuvre, which some events must not be shown."""
 
 
 def stray_actions(random: np.random.Generator, start: float) -> list[Action]:
@@ -32,7 +30,7 @@ def stray_actions(random: np.random.Generator, start: float) -> list[Action]:
 @cache
 def _workable() -> list[Control]:
     controls = simulated_controls().by_id.values()
-    return [c for c in controls if c.kind != "button" and c.id not in _SCORED_ALONE]
+    return [control for control in controls if control.kind != "button"]
 
 
 def _setting(control: Control, random: np.random.Generator) -> ControlValue:

@@ -177,7 +177,7 @@ def oddities(trials: pl.DataFrame) -> Table:
         return _ending_row(group) | {"Left flagged": share(group, pl.col("left_flagged") > 0)}
 
     rows = _rows(_by_kind_and_case(trials), row)
-    return Table(title="Slow, small and large events", heading="Case", rows=rows)
+    return Table(title="Slow, small, large and cleared events", heading="Case", rows=rows)
 
 
 def untaught(trials: pl.DataFrame) -> Table:

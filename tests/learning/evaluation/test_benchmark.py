@@ -168,7 +168,7 @@ def test_simulated_runs_fill_the_built_in_plants_tables():
     assert report.tables["paper-1"].rows["noise 1 %"]["Runs"] == 2
     assert report.tables["paper-2"].rows["1 fault"]["Met"].count >= 2
     assert report.tables["pairs"].rows["noise 1 %"]["Ends unknown"].count >= 1
-    assert report.tables["manoeuvres"].rows["coolant pumps stopped"]["Event stands"].count == 2
+    assert report.tables["manoeuvres"].rows["steam lines isolated"]["Event stands"].count == 2
     assert "manoeuvres: Event stands" in report.tables["targets"].rows
     assert report.tables["long"].rows["0.05 hours, plant-like"]["Event named"].count == 64
     assert "paper-2: Met, 1 fault" in report.tables["targets"].rows
@@ -177,7 +177,7 @@ def test_simulated_runs_fill_the_built_in_plants_tables():
 def test_second_events_and_odd_ones_have_tables_of_their_own():
     report = Benchmark(count=8, conditions=["noise-1"]).evaluate(sections=["sequels", "odd"])
     assert [*report.tables["odd"].rows] == [
-        f"{kind}, noise 1 %" for kind in ("large", "slow", "small")
+        f"{kind}, noise 1 %" for kind in ("cleared", "large", "slow", "small")
     ]
     assert report.tables["odd"].rows["large, noise 1 %"]["Runs"] == 2
     by_event = report.tables["sequels-events"].rows.values()
