@@ -9,8 +9,8 @@ from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import HALF, constant, streaks
 from npp_console.plant.arrays import Bools, Ints
 
-CLEAR_ABOVE = constant(0.7)
-"""The consistency at which a flag is about to be cleared."""
+_IN_DOUBT_BELOW = constant(0.9)
+"""Well above what clears a flag, or a sensor that hovers there would be cleared neither way."""
 _AGREEING_SECONDS, _FEWEST_AGREEING_BEATS = 120.0, 6
 """A reading that meets its estimate this long is sound. The monitor would await another swing."""
 _AGREES_WITHIN, _NOISE_MARGIN = constant(0.02), constant(2)
@@ -36,7 +36,7 @@ class AcquittalStage:
         present, together = ~health.missing, state.together
         gap = np.abs(health.despiked - health.estimate)
         agrees = present & (gap < _AGREES_WITHIN + _NOISE_MARGIN * health.noise)
-        agreeing = streaks(agrees & (health.consistency < CLEAR_ABOVE), state.agreeing)
+        agreeing = streaks(agrees & (health.consistency < _IN_DOUBT_BELOW), state.agreeing)
         acquitted = agreeing >= self._beats
         if columns := self._indications:
             # The median of three follows a change a beat later.

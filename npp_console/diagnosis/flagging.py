@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npp_console.diagnosis.acquittal import CLEAR_ABOVE, AcquittalStage, AcquittalState
+from npp_console.diagnosis.acquittal import AcquittalStage, AcquittalState
 from npp_console.diagnosis.health import (
     FAILED_BELOW,
     MOST_SUSPECTS,
@@ -28,7 +28,7 @@ LATE_SECONDS = 1000.0
 _FEWEST_CALM_BEATS = np.array(3)
 RAISE_SECONDS = 20.0
 RAISE_BEATS = 3
-CLEAR_SECONDS = 60.0
+CLEAR_ABOVE, CLEAR_SECONDS = constant(0.7), 60.0
 _UNKNOWN_ALLOWANCE = constant(1.4)
 """Blame fades once the probability of unknown, taken with caution, passes 1 − 1 / this."""
 _FEWEST_TO_VOTE = 3
