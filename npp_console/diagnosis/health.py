@@ -126,6 +126,12 @@ def quantities_of(sensors: Sequence[Sensor]) -> tuple[Ints, Ints]:
     return quantities, channels
 
 
+def families_of(sensors: Sequence[Sensor]) -> Ints:
+    """A number for each sensor, which it shares with its other channels and with like loops."""
+    names = [sensor.family or sensor.channel_of or sensor.tag for sensor in sensors]
+    return np.unique(names, return_inverse=True)[1]
+
+
 def shares_of_quantity(sensors: Sequence[Sensor]) -> Floats:
     """A sensor's share is a third if it is one of three channels."""
     quantities, channels = quantities_of(sensors)

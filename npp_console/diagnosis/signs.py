@@ -42,7 +42,7 @@ _OUT_OF_RANGE, _MISFIT = 0.1, 0.01
 _FIRST_BEATS = 4
 _PEGGED = 0.47
 """From mid-span. Noise keeps a reading a little off the end."""
-_SELDOM = 0.1
+_SELDOM = 0.2
 
 type Beat = tuple[int, int]
 """A step and a run."""

@@ -1,7 +1,8 @@
 """Readings that stand still in normal running, such as a shut valve's position or a sump's level.
 
 If one has moved and is not flagged, either it is true or it has yet to be found out. The networks
-can settle between the two, and the plant must not then be called normal.
+can settle between the two, and the plant must not then be called normal. A controller that a
+flagged sensor misleads is explanation enough.
 Arrays are time × sensors × runs, in shares of span.
 """
 
@@ -38,6 +39,7 @@ class StillnessStage:
         widths = ranges.highest[_NORMAL] - ranges.lowest[_NORMAL] if ranges else np.ones(1)
         self._is_still = (widths < _WIDEST_RANGE)[:, None]
         self._ranges = ranges if self._is_still.any() else None
+        self._steering = np.array(model.design.steering, dtype=int)
         self._lull_beats = max(round(_LULL_SECONDS / beat), _FEWEST_LULL_BEATS)
         self._patience = max(round(_SECONDS_TO_FIND_OUT / beat), 2 * self._lull_beats)
 
@@ -57,7 +59,8 @@ class StillnessStage:
             return verdicts, state
         moved = self._ranges.excess(_NORMAL, health.despiked, health.noise) > _MOVED
         moved &= self._is_still & ~blamed & ~health.missing
-        lull = streaks(~moved.any(axis=1), state.lull)
+        is_misled = blamed.take(self._steering, axis=1).any(axis=1)
+        lull = streaks(is_misled | ~moved.any(axis=1), state.lull)
         unexplained = streaks(lull < self._lull_beats, state.unexplained)
         is_in_doubt = (unexplained > self._patience).T & (verdicts.diagnosis == _NORMAL)
         doubted = verdicts._replace(

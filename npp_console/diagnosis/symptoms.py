@@ -16,7 +16,7 @@ from npp_console.diagnosis.health import (
     has_failed,
     shares_of_quantity,
 )
-from npp_console.diagnosis.model import Design
+from npp_console.diagnosis.model import NOISE_MARGIN, Design
 from npp_console.diagnosis.running import HALF, streaks
 from npp_console.plant.arrays import Bools, Floats, Ints
 
@@ -76,15 +76,18 @@ class SymptomStage:
         stirred = clear_moves > HALF * width
         far = streaks(stirred & (moves > LONE_MOVE), state.far)
 
-        is_near = (np.abs(distances.now) < width + LONE_MOVE) & ~health.missing
+        near = width + LONE_MOVE
+        is_near = (np.abs(distances.now) < near) & ~health.missing
         was_near = np.logical_or.accumulate(is_near) | state.was_near
         old = far > self._stale_beats * was_near
         # A symptom that goes missing fades slowly, as it does from the classifier's memory.
         new = (far > 0) & ~old & ~failed
         symptoms = old | new
-        is_lone = symptoms.any(axis=1) & ~self._bear_out(stirred, health)
+        # The fading mean lags a step by longer than an event takes to confirm.
+        leapt = (np.abs(distances.now) > near + NOISE_MARGIN * health.noise) & ~failed
+        is_lone = (symptoms | leapt).any(axis=1) & ~self._bear_out(stirred, health)
         if vouched is not None:
-            is_lone &= ~(symptoms & vouched).any(axis=1)
+            is_lone &= ~((symptoms | leapt) & vouched).any(axis=1)
         witnessed = streaks(~is_lone, state.witnessed)
         lone = witnessed < _WITNESS_BEATS
         doubtful = lone & ~(new & (health.consistency > SUSPECT_BELOW)).any(axis=1)

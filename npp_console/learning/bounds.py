@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import nnls
 from sklearn.cluster import KMeans
 
-from npp_console.diagnosis.health import shares_of_quantity
+from npp_console.diagnosis.health import families_of, shares_of_quantity
 from npp_console.diagnosis.model import Design, Envelope, Model, Precedents, Ranges, Scales
 from npp_console.diagnosis.signs import LEAST_MOVE, MOVED, SLIGHT_SHARE
 from npp_console.diagnosis.symptoms import LONE_MOVE
@@ -27,7 +27,7 @@ _BENDS_OF_NOISE = 3
 """Noise in a recording is no witness. It shows in the median second difference."""
 _ONSET_BEATS = 2
 """An event has yet to show in these, and none is confirmed so soon."""
-_RUNS_FOR_RESIDUALS, _RESIDUAL_BEATS, _ODD_SHARE = 192, np.arange(-20, 60), 0.02
+_RUNS_FOR_RESIDUALS, _RESIDUAL_BEATS, _ODD_SHARE = 256, np.arange(-20, 60), 0.02
 """The share is of runs, at either end. Mostly an operator has just done something in those."""
 _PRECEDENTS, _MOMENTS = 64, 16
 _LAST_PRECEDENT_BEAT, _LAST_PRECEDENT_SECONDS = 120, 600.0
@@ -80,11 +80,14 @@ def _lone_shares(recordings: list[Recording], design: Design) -> Floats:
 def fit_ranges(recordings: list[Recording], design: Design) -> Ranges:
     shape = (len(design.classes), len(design.sensors))
     lowest, highest = np.zeros(shape, dtype=np.float32), np.ones(shape, dtype=np.float32)
+    # A controller that a failed sensor misleads does what it never does in normal running.
+    unmisled = [run for run in recordings if run.readings is run.truth]
     for row, event in enumerate(design.classes[:-1]):
-        runs = [r.truth[r.onset + _ONSET_BEATS :] for r in runs_of(event, recordings)]
+        chosen = runs_of(event, unmisled if event == NORMAL else recordings)
+        runs = [run.truth[run.onset + _ONSET_BEATS :] for run in chosen]
         if sum(len(run) > 0 for run in runs) >= _FEWEST_RUNS_OF_AN_EVENT:
             if event == NORMAL:
-                runs += [r.truth[: max(r.onset - _ONSET_BEATS, 0)] for r in recordings]
+                runs += [r.truth[: max(r.onset - _ONSET_BEATS, 0)] for r in unmisled]
             beats = np.concatenate(runs)
             lowest[row], highest[row] = np.fmin.reduce(beats), np.fmax.reduce(beats)
     return Ranges(lowest, highest)
@@ -92,6 +95,14 @@ def fit_ranges(recordings: list[Recording], design: Design) -> Ranges:
 
 def fit_residuals(recordings: list[Recording], model: Model) -> Ranges:
     """An event with too few runs is allowed any residual."""
+    families = families_of(model.sensors)
+
+    def usual_peak(residuals: Floats) -> Floats:
+        """Like loops count together, or a rare mode in one of them would pass for an odd run."""
+        peaks = [residuals[:, families == family].max(axis=(0, 1)) for family in families]
+        usual: Floats = np.quantile(peaks, 1 - _ODD_SHARE, axis=1)
+        return usual
+
     highest = np.ones((len(model.classes), len(model.sensors)), dtype=np.float32)
     lowest, rng = -highest, np.random.default_rng(0)
     for row, event in enumerate(model.design.events, start=1):
@@ -101,8 +112,7 @@ def fit_residuals(recordings: list[Recording], model: Model) -> Ranges:
             batches = (health for _, health in healths(model, runs, chosen, _RESIDUAL_BEATS))
             residuals = np.concatenate([(h.despiked - h.estimate) * ~h.missing for h in batches], 2)
             shown = residuals[_RESIDUAL_BEATS >= _ONSET_BEATS]
-            lowest[row] = np.quantile(shown.min(axis=0), _ODD_SHARE, axis=1)
-            highest[row] = np.quantile(shown.max(axis=0), 1 - _ODD_SHARE, axis=1)
+            lowest[row], highest[row] = -usual_peak(-shown), usual_peak(shown)
     return Ranges(lowest, highest)
 
 

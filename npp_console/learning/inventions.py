@@ -5,7 +5,7 @@ Arrays are beats × sensors, in shares of span.
 
 import numpy as np
 
-from npp_console.diagnosis.health import quantities_of
+from npp_console.diagnosis.health import families_of, quantities_of
 from npp_console.diagnosis.model import Design
 from npp_console.learning.episodes import pooled_noise
 from npp_console.learning.examples import FEWEST_VISIBLE, VISIBLE, is_echoed, stretched
@@ -49,12 +49,8 @@ class Inventor:
         self._stride, self._spans = design.stride, Spans(design.sensors)
         sensors, self._erratic = design.sensors, erratic
         # Ways to group sensors that move together: channels, like loops, whole systems.
-        families = [sensor.family or sensor.channel_of or sensor.tag for sensor in sensors]
-        systems = [sensor.group for sensor in sensors]
-        self._groupings = [
-            quantities_of(sensors)[0],
-            *(np.unique(keys, return_inverse=True)[1] for keys in (families, systems)),
-        ]
+        systems = np.unique([sensor.group for sensor in sensors], return_inverse=True)[1]
+        self._groupings = [quantities_of(sensors)[0], families_of(sensors), systems]
 
     def invent(self, noise: Noise) -> Story:
         """`noise` is what the instruments will add, which can hide a difference."""

@@ -60,7 +60,8 @@ def test_a_leak_that_the_classifier_overlooks_is_unknown_and_no_sensor_is_left_b
     assert complacent.verdicts[results.diagnosis[-1]] == "unknown"
     assert results.probability[-1, -1] == pytest.approx(1)
     assert not results.flagged[-1].any()
-    assert verdicts(replace(complacent, envelope=None), readings["leak"])[-1] == "normal"
+    unguarded = replace(complacent, envelope=None, ranges=None)
+    assert verdicts(unguarded, readings["leak"])[-1] == "normal"
 
 
 @pytest.mark.parametrize("name", HEALTHY)
