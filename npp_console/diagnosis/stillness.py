@@ -2,7 +2,7 @@
 
 If one has moved and is not flagged, either it is true or it has yet to be found out. The networks
 can settle between the two, and the plant must not then be called normal. A controller that a
-flagged sensor misleads is explanation enough.
+flagged sensor misleads explains such a reading in any group that has a steering sensor.
 Arrays are time × sensors × runs, in shares of span.
 """
 
@@ -40,6 +40,8 @@ class StillnessStage:
         self._is_still = (widths < _WIDEST_RANGE)[:, None]
         self._ranges = ranges if self._is_still.any() else None
         self._steering = np.array(model.design.steering, dtype=int)
+        groups = np.array([sensor.group for sensor in model.sensors])
+        self._is_steered = np.isin(groups, groups[self._steering])[:, None]
         self._lull_beats = max(round(_LULL_SECONDS / beat), _FEWEST_LULL_BEATS)
         self._patience = max(round(_SECONDS_TO_FIND_OUT / beat), 2 * self._lull_beats)
 
@@ -59,8 +61,9 @@ class StillnessStage:
             return verdicts, state
         moved = self._ranges.excess(_NORMAL, health.despiked, health.noise) > _MOVED
         moved &= self._is_still & ~blamed & ~health.missing
-        is_misled = blamed.take(self._steering, axis=1).any(axis=1)
-        lull = streaks(is_misled | ~moved.any(axis=1), state.lull)
+        is_misled = blamed.take(self._steering, axis=1).any(axis=1, keepdims=True)
+        moved &= ~(is_misled & self._is_steered)
+        lull = streaks(~moved.any(axis=1), state.lull)
         unexplained = streaks(lull < self._lull_beats, state.unexplained)
         is_in_doubt = (unexplained > self._patience).T & (verdicts.diagnosis == _NORMAL)
         doubted = verdicts._replace(

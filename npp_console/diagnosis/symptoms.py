@@ -82,12 +82,12 @@ class SymptomStage:
         old = far > self._stale_beats * was_near
         # A symptom that goes missing fades slowly, as it does from the classifier's memory.
         new = (far > 0) & ~old & ~failed
-        symptoms = old | new
         # The fading mean lags a step by longer than an event takes to confirm.
         leapt = (np.abs(distances.now) > near + NOISE_MARGIN * health.noise) & ~failed
-        is_lone = (symptoms | leapt).any(axis=1) & ~self._bear_out(stirred, health)
+        unvouched = old | new | leapt
         if vouched is not None:
-            is_lone &= ~((symptoms | leapt) & vouched).any(axis=1)
+            unvouched &= ~vouched
+        is_lone = unvouched.any(axis=1) & ~self._bear_out(stirred, health)
         witnessed = streaks(~is_lone, state.witnessed)
         lone = witnessed < _WITNESS_BEATS
         doubtful = lone & ~(new & (health.consistency > SUSPECT_BELOW)).any(axis=1)

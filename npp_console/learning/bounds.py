@@ -11,7 +11,7 @@ from npp_console.diagnosis.symptoms import LONE_MOVE
 from npp_console.diagnosis.unrest import describe_load, no_load_yet
 from npp_console.learning.corpus import Recording, calm_runs, erratic_sensors, runs_of
 from npp_console.learning.survey import healths
-from npp_console.plant.arrays import Floats
+from npp_console.plant.arrays import Bools, Floats
 from npp_console.plant.definition import NORMAL
 
 _FEWEST_NORMAL_RUNS = 300
@@ -106,13 +106,16 @@ def fit_residuals(recordings: list[Recording], model: Model) -> Ranges:
     highest = np.ones((len(model.classes), len(model.sensors)), dtype=np.float32)
     lowest, rng = -highest, np.random.default_rng(0)
     for row, event in enumerate(model.design.events, start=1):
-        runs = [run for run in runs_of(event, recordings) if run.readings is run.truth]
+        runs = [
+            run for run in runs_of(event, recordings) if run.onset and run.readings is run.truth
+        ]
         if len(runs) >= _FEWEST_RUNS_OF_AN_EVENT:
             chosen = rng.permutation(len(runs))[:_RUNS_FOR_RESIDUALS].tolist()
             batches = (health for _, health in healths(model, runs, chosen, _RESIDUAL_BEATS))
             residuals = np.concatenate([(h.despiked - h.estimate) * ~h.missing for h in batches], 2)
-            shown = residuals[_RESIDUAL_BEATS >= _ONSET_BEATS]
-            lowest[row], highest[row] = -usual_peak(-shown), usual_peak(shown)
+            shown, known = residuals[_RESIDUAL_BEATS >= _ONSET_BEATS], ~_absent_from(runs)
+            lowest[row, known] = -usual_peak(-shown)[known]
+            highest[row, known] = usual_peak(shown)[known]
     return Ranges(lowest, highest)
 
 
@@ -125,12 +128,16 @@ def fit_precedents(recordings: list[Recording], design: Design) -> Precedents:
         runs = [run for run in runs_of(event, recordings) if run.onset]
         if len(runs) < _FEWEST_RUNS_OF_AN_EVENT:
             continue
-        is_absent = np.mean([np.isnan(run.truth).all(axis=0) for run in runs], axis=0) > 0.5
-        is_known = ~is_absent & ~is_erratic
+        is_known = ~_absent_from(runs) & ~is_erratic
         moves = np.unique(np.concatenate([run.moves_after(beats) for run in runs]), axis=0)
         if len(moves) >= _PRECEDENTS and is_known.any():
             typical[row][:, is_known] = _typical_slight_moves(moves * is_known, shares)[:, is_known]
     return Precedents(typical)
+
+
+def _absent_from(runs: list[Recording]) -> Bools:
+    absent: Bools = np.mean([np.isnan(run.truth).all(axis=0) for run in runs], axis=0) > 0.5
+    return absent
 
 
 def _typical_slight_moves(moves: Floats, shares: Floats) -> Floats:

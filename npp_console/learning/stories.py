@@ -121,7 +121,7 @@ class Storyteller:
         if not is_under_way:
             return self._retold(index)
         recording = self._recordings[index]
-        remaining = len(recording.truth) - recording.onset
+        remaining = max(1, len(recording.truth) - recording.onset)
         skipped = int(remaining * self._rng.random() ** 2 / 2)
         return self._placed(index, -skipped, min(self.usual_lengths()[1], remaining - skipped))
 

@@ -53,6 +53,14 @@ def test_it_is_unknown_after_minutes_despite_blanks_and_normal_once_it_is_back(m
     assert found == ["normal", "unknown", "unknown", "normal"]
 
 
+@pytest.mark.parametrize(("moved", "verdict"), [("SG_RELIEF_A", "normal"), ("SUMP_L", "unknown")])
+def test_a_misled_controller_excuses_a_valve_but_not_the_sump(model, steady, moved, verdict):
+    run = steady[None].copy()
+    run[:, 50:, model.tags.index("SG_P_A")] = np.nan
+    run[:, 100:, model.tags.index(moved)] = 0.2 * model.sensors[model.tags.index(moved)].high
+    assert verdicts(model, Pipeline(model).run(run), [490]) == [verdict]
+
+
 def test_blocks_of_any_length_give_the_same_verdicts(model, run):
     pipeline, found = Pipeline(model), []
     state = pipeline.start()

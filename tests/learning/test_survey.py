@@ -56,4 +56,7 @@ def test_an_event_is_held_to_its_residuals_only_by_the_word_of_many_runs(model, 
     few, many = fit_residuals(runs[1:] * 49, model), fit_residuals(runs[1:] * 50, model)
     assert (few.highest - few.lowest == 2).all()
     assert (np.delete(many.highest, row, axis=0) == 1).all()
+    blank = np.where(np.arange(len(model.tags)) == sump, np.nan, runs[1].truth)
+    lacking = fit_residuals([replace(runs[1], readings=blank, truth=blank)] * 100, model)
+    assert lacking.highest[row, sump] == 1
     assert -0.02 < many.lowest[row, sump] < many.highest[row, sump] < 0.02
