@@ -175,7 +175,7 @@ def test_simulated_runs_fill_the_built_in_plants_tables():
 
 
 def test_second_events_and_odd_ones_have_tables_of_their_own():
-    report = Benchmark(count=8, conditions=["noise-1"]).evaluate(sections=["sequels", "odd"])
+    report = Benchmark(count=10, conditions=["noise-1"]).evaluate(sections=["sequels", "odd"])
     assert [*report.tables["odd"].rows] == [
         f"{kind}, noise 1 %" for kind in ("cleared", "large", "slow", "small")
     ]
