@@ -42,7 +42,7 @@ class FeatureStage:
         self._factor_spread = scales.factor_spread[None]
         self._repairs = design.repair == "estimate"
         self._zeroes, self._beat = design.zeroing, design.beat
-        self._steering = np.array(design.steering, dtype=int)
+        self._steering = design.steering
         self._weights = design.filter.weights(design.beat)
         slow, fast = np.exp(-design.beat / BASELINE_SECONDS), np.exp(-1 / _RECENT_BEATS)
         keep = np.array([slow, slow, fast, fast], dtype=np.float32)

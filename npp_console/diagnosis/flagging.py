@@ -5,13 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from npp_console.diagnosis.acquittal import AcquittalStage, AcquittalState
-from npp_console.diagnosis.health import (
-    FAILED_BELOW,
-    MOST_SUSPECTS,
-    Health,
-    count_suspects,
-    quantities_of,
-)
+from npp_console.diagnosis.corroboration import Corroboration
+from npp_console.diagnosis.health import FAILED_BELOW, MOST_SUSPECTS, Health, count_suspects
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import HALF, ONE, constant, side_by_side, streaks
 from npp_console.diagnosis.verdict import cautious_total
@@ -31,8 +26,10 @@ RAISE_BEATS = 3
 CLEAR_ABOVE, CLEAR_SECONDS = constant(0.7), 60.0
 _UNKNOWN_ALLOWANCE = constant(1.4)
 """Blame fades once the probability of unknown, taken with caution, passes 1 − 1 / this."""
-_FEWEST_TO_VOTE = 3
-_AT_LIMIT = 0.001
+_WIDEST_STEADY_RANGE, _STEADY_STRICTNESS = 0.13, constant(3)
+"""A reading that load hardly moves is often the one sign of a manoeuvre, or of a slow event."""
+_FAR = constant(0.08)
+"""From the estimate, in span."""
 _OUTVOTED = constant(0.05)
 """A channel this far from the median of its redundant channels, in span, is wrong in any event."""
 
@@ -48,11 +45,13 @@ class FlagState(NamedTuple):
 
 
 class FlagStage:
-    def __init__(self, design: Design) -> None:
-        groups, sizes = quantities_of(design.sensors)
-        self._voted = (sizes[groups] >= _FEWEST_TO_VOTE)[:, None]
-        self._channels = np.flatnonzero(self._voted)
-        self._same_quantity = groups[self._channels, None] == groups[self._channels]
+    def __init__(self, design: Design, normal_widths: Floats) -> None:
+        self._corroboration = Corroboration(design)
+        self._voted = self._corroboration.voted
+        self._any_voted = self._voted.any()
+        is_steady = (normal_widths < _WIDEST_STEADY_RANGE)[:, None] & ~self._voted
+        self._strictness = np.where(is_steady, _STEADY_STRICTNESS, ONE)
+        self._far_level = design.far_flag_level and constant(design.far_flag_level)
         self._caution, self._unknown = design.caution, np.array(len(design.classes) - 1)
         self._acquittal = AcquittalStage(design)
         self._early_beats = np.array(int(EARLY_SECONDS / design.beat))
@@ -81,7 +80,7 @@ class FlagStage:
         understood = np.minimum(_UNKNOWN_ALLOWANCE * taught, ONE)
         understood[count_suspects(health) > MOST_SUSPECTS] = 0
         plain = health.missing
-        if len(self._channels):
+        if self._any_voted:
             plain = plain | (self._voted & (np.abs(health.reading - health.peer) > _OUTVOTED))
         consistency = ONE - (ONE - health.consistency) * np.where(plain, ONE, understood[:, None])
         acquitted, acquittal = self._acquittal.advance(health, state.acquittal)
@@ -92,8 +91,10 @@ class FlagStage:
         is_late = np.where(is_abnormal, abnormal, calm) > self._late_beats
         never_calm = calm < _FEWEST_CALM_BEATS
         is_early = calm < np.where(is_abnormal, self._opening_beats, self._early_beats)
-        level = np.where(is_early | is_late, RAISE_WARILY_BELOW, FAILED_BELOW)[:, None]
-        suspect = consistency < level
+        level = np.where(
+            (is_early | is_late)[:, None], RAISE_WARILY_BELOW, self._usual_level(health)
+        )
+        suspect = consistency * self._strictness < level
         if np.count_nonzero(is_unnamed := verdicts >= self._unknown):
             is_unnamed &= never_calm | (verdicts == self._unknown)
             suspect &= plain | ~is_unnamed[:, None]
@@ -102,16 +103,15 @@ class FlagStage:
         held = lengths >= self._holds
         flags, flagged = np.empty_like(health.missing), state.flagged
         for step in range(len(flags)):
-            raised = held[step, 0]
-            if np.count_nonzero(raised & self._voted):
-                raised[self._channels] &= self._has_majority(health, step, flagged)
+            raised = held[step, 0] & ~flagged
+            if np.count_nonzero(raised):
+                raised &= ~self._corroboration.spares(health, step, flagged)
             flagged = flags[step] = raised | (flagged & ~held[step, 1])
         following = FlagState(flagged, lengths[-1], abnormal[-1], calm[-1], acquittal)
         return consistency, flags, following
 
-    def _has_majority(self, health: Health, step: int, flagged: Bools) -> Bools:
-        """With one channel gone, a second that fails the same way outvotes the sound third."""
-        channels = self._channels
-        at_limit = np.abs(health.reading[step, channels] - 0.5) > 0.5 - _AT_LIMIT
-        is_first: Bools = ~(self._same_quantity @ flagged[channels])
-        return np.asarray(is_first | at_limit | health.missing[step, channels])
+    def _usual_level(self, health: Health) -> Floats:
+        if self._far_level is None:
+            return FAILED_BELOW
+        is_far = np.abs(health.reading - health.estimate) > _FAR
+        return np.where(is_far, self._far_level, FAILED_BELOW)

@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError
 
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.network import Network
-from npp_console.plant.arrays import Floats
+from npp_console.plant.arrays import Floats, Ints
 from npp_console.plant.definition import DIAGNOSING, NORMAL, UNKNOWN, Sensor
 from npp_console.plant.errors import InputError
 from npp_console.plant.files import Schema, replacing
@@ -36,6 +36,8 @@ class Design(Schema):
     """A wrong name costs more than none, so decisions count unknown's odds this many times."""
     caution_with_failures: float | None = Field(default=None, ge=1)
     """For the verdict on an event, if a few sensors have plainly failed and explain the doubt."""
+    far_flag_level: float | None = Field(default=None, gt=0, le=0.5)
+    """The consistency below which a reading that is far from its estimate is flagged."""
     events: dict[str, tuple[str, ...]]
     """Each event, with the locations that it can have."""
     operable: tuple[str, ...] = ()
@@ -51,9 +53,14 @@ class Design(Schema):
     def classes(self) -> tuple[str, ...]:
         return (NORMAL, *self.events, UNKNOWN)
 
-    @cached_property
-    def steering(self) -> tuple[int, ...]:
-        return tuple(column for column, sensor in enumerate(self.sensors) if sensor.steers)
+    @property
+    def steering(self) -> Ints:
+        return np.flatnonzero([sensor.steers for sensor in self.sensors])
+
+    @property
+    def groups(self) -> Ints:
+        """For each sensor, the number of its group."""
+        return np.unique([sensor.group for sensor in self.sensors], return_inverse=True)[1]
 
     @cached_property
     def indications(self) -> tuple[int, ...]:
@@ -165,6 +172,14 @@ class Model:
         entry = self.classifier.entry @ self.projection.components
         bias = self.classifier.entry_bias - entry @ self.projection.mean
         return replace(self.classifier, entry=entry, entry_bias=bias)
+
+    @property
+    def normal_widths(self) -> Floats:
+        """How much of each input's span normal running covers. If that is not known, all of it."""
+        if self.ranges is None:
+            return np.ones(len(self.sensors), dtype=np.float32)
+        widths: Floats = self.ranges.highest[0] - self.ranges.lowest[0]
+        return widths
 
     @property
     def sensors(self) -> tuple[Sensor, ...]:

@@ -69,7 +69,7 @@ class Pipeline:
         self._unrest = model.envelope and UnrestStage(design, model.scales, model.envelope)
         self._shares_of_quantity = shares_of_quantity(design.sensors)
         self._verdict = VerdictStage(design)
-        self._flags = FlagStage(design)
+        self._flags = FlagStage(design, model.normal_widths)
         self._stillness = StillnessStage(model)
         self._weights = design.filter.weights(design.step)
         self._indications = design.indications

@@ -6,7 +6,6 @@ Arrays are time × sensors × runs. A calm plant asks for none of this, so it is
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from npp_console.diagnosis.health import (
     MISFIT_RANKS,
@@ -86,8 +85,7 @@ class Signs:
 
     def rule_out(self, event: int, beat: Beat) -> bool:
         """Whether a sound sensor reads what it never did in that event."""
-        is_sound = self._health.consistency[beat[0], :, beat[1]] > HALF
-        return bool((self._out_of_range(event, beat) & is_sound).any())
+        return bool((self._out_of_range(event, beat) & self._sound(beat)).any())
 
     def show_misfit(self, event: int, beat: Beat) -> bool:
         """Whether a sound sensor is further from its estimate than it gets in that event.
@@ -99,7 +97,7 @@ class Signs:
         health, at = self._health, (beat[0], slice(None), beat[1], None)
         residual = health.despiked[at] - health.estimate[at]
         is_beyond = residuals.excess(event, residual, health.noise[at]) > _MISFIT
-        return bool((is_beyond & (health.consistency[at] > HALF)).any())
+        return bool((is_beyond[:, 0] & self._sound(beat)).any())
 
     def leave_unexplained(self, event: int, symptoms: tuple[int, ...], beat: Beat) -> bool:
         """Whether one of these, sound or not, is outside the event's range.
@@ -134,10 +132,10 @@ class Signs:
         unit = LEAST_MOVE + NOISE_MARGIN * health.noise[at]
         moves = np.arcsinh((health.despiked[at] - baseline) / unit)
         gaps = np.arcsinh(precedents.moves[event] / unit) - moves
-        counts = health.consistency[at] > HALF
-        stirred = counts & (np.abs(moves) > _STIRRED)
+        counts = self._sound(beat)
+        stirred, groups = counts & (np.abs(moves) > _STIRRED), self._model.design.groups
         for column in symptoms:
-            beside = stirred & (self._groups == self._groups[column])
+            beside = stirred & (groups == groups[column])
             counts[column] |= count_quantities(self._shares, beside) >= _FEWEST_QUANTITIES
         weights = np.sqrt(self._shares) * counts * ~np.isnan(gaps[0])
         gaps = np.abs(np.nan_to_num(gaps)) * weights
@@ -164,7 +162,7 @@ class Signs:
 
     def has_left(self, baseline: tuple[float, ...], beat: Beat) -> bool:
         """Whether more sound sensors are away from `baseline` than failures could explain."""
-        if self._failed[beat[0], [*self._model.design.steering], beat[1]].any():
+        if self._failed[beat[0], self._model.design.steering, beat[1]].any():
             return False
         return self._count_moved(baseline, beat) > MOST_FAILED + 0.5
 
@@ -176,6 +174,10 @@ class Signs:
         if self._model.envelope is None:
             return False
         return self._count_moved(baseline, beat) > max(MOST_SUSPECTS, _UPHEAVAL_SHARE * self._total)
+
+    def _sound(self, beat: Beat) -> Bools:
+        is_sound: Bools = self._health.consistency[beat[0], :, beat[1]] > HALF
+        return is_sound
 
     def _out_of_range(self, event: int, beat: Beat) -> Bools:
         if (ranges := self._model.ranges) is None:
@@ -189,11 +191,7 @@ class Signs:
         """Of the sound sensors, in quantities."""
         health, at = self._health, (beat[0], slice(None), beat[1])
         away = np.abs(health.despiked[at] - baseline) > MOVED + NOISE_MARGIN * health.noise[at]
-        return float(self._shares @ (away & (health.consistency[at] > HALF)))
-
-    @cached_property
-    def _groups(self) -> NDArray[np.str_]:
-        return np.array([sensor.group for sensor in self._model.sensors])
+        return float(self._shares @ (away & self._sound(beat)))
 
     @cached_property
     def _total(self) -> float:

@@ -36,11 +36,10 @@ class StillnessStage:
     def __init__(self, model: Model) -> None:
         ranges, beat = model.ranges, model.design.beat
         self._unknown = len(model.classes) - 1
-        widths = ranges.highest[_NORMAL] - ranges.lowest[_NORMAL] if ranges else np.ones(1)
-        self._is_still = (widths < _WIDEST_RANGE)[:, None]
+        self._is_still = (model.normal_widths < _WIDEST_RANGE)[:, None]
         self._ranges = ranges if self._is_still.any() else None
-        self._steering = np.array(model.design.steering, dtype=int)
-        groups = np.array([sensor.group for sensor in model.sensors])
+        self._steering = model.design.steering
+        groups = model.design.groups
         self._is_steered = np.isin(groups, groups[self._steering])[:, None]
         self._lull_beats = max(round(_LULL_SECONDS / beat), _FEWEST_LULL_BEATS)
         self._patience = max(round(_SECONDS_TO_FIND_OUT / beat), 2 * self._lull_beats)

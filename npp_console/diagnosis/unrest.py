@@ -103,7 +103,7 @@ class UnrestStage:
     def __init__(self, design: Design, scales: Scales, envelope: Envelope) -> None:
         self._scales, self._envelope = scales, envelope
         self._shares = shares_of_quantity(design.sensors)
-        self._steering = np.array(design.steering, dtype=int)
+        self._steering = design.steering
         self._settling_beats = int(_SETTLING_SECONDS / design.beat)
         self._xenon_beats = np.array(int(_XENON_SECONDS / design.beat))
         self._symptoms = SymptomStage(design)

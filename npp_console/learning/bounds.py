@@ -81,7 +81,7 @@ def fit_ranges(recordings: list[Recording], design: Design) -> Ranges:
     shape = (len(design.classes), len(design.sensors))
     lowest, highest = np.zeros(shape, dtype=np.float32), np.ones(shape, dtype=np.float32)
     # A controller that a failed sensor misleads does what it never does in normal running.
-    unmisled = [run for run in recordings if run.readings is run.truth]
+    unmisled = [run for run in recordings if run.is_sound]
     for row, event in enumerate(design.classes[:-1]):
         chosen = runs_of(event, unmisled if event == NORMAL else recordings)
         runs = [run.truth[run.onset + _ONSET_BEATS :] for run in chosen]
@@ -99,16 +99,16 @@ def fit_residuals(recordings: list[Recording], model: Model) -> Ranges:
 
     def usual_peak(residuals: Floats) -> Floats:
         """Like loops count together, or a rare mode in one of them would pass for an odd run."""
-        peaks = [residuals[:, families == family].max(axis=(0, 1)) for family in families]
-        usual: Floats = np.quantile(peaks, 1 - _ODD_SHARE, axis=1)
+        peaks = [
+            residuals[:, families == family].max(axis=(0, 1)) for family in np.unique(families)
+        ]
+        usual: Floats = np.quantile(peaks, 1 - _ODD_SHARE, axis=1)[families]
         return usual
 
     highest = np.ones((len(model.classes), len(model.sensors)), dtype=np.float32)
     lowest, rng = -highest, np.random.default_rng(0)
     for row, event in enumerate(model.design.events, start=1):
-        runs = [
-            run for run in runs_of(event, recordings) if run.onset and run.readings is run.truth
-        ]
+        runs = [run for run in runs_of(event, recordings) if run.onset and run.is_sound]
         if len(runs) >= _FEWEST_RUNS_OF_AN_EVENT:
             chosen = rng.permutation(len(runs))[:_RUNS_FOR_RESIDUALS].tolist()
             batches = (health for _, health in healths(model, runs, chosen, _RESIDUAL_BEATS))

@@ -53,6 +53,11 @@ class Recording:
     faint_until: float = 0
     """Before this beat, normal is as right as the event. Only an unusual one has such a beat."""
 
+    @property
+    def is_sound(self) -> bool:
+        """No sensor failed, so none can have misled a controller."""
+        return self.readings is self.truth
+
     def moves_after(self, beats: Sequence[int]) -> Floats:
         """Beats × sensors: how far each true value is from where the event found it."""
         later = self.truth.take(np.add(self.onset, beats), axis=0, mode="clip")
@@ -106,7 +111,7 @@ def runs_of(event: str, recordings: list[Recording]) -> list[Recording]:
 def calm_runs(recordings: list[Recording]) -> list[Floats]:
     """Normal runs in the usual line-up, in which no failed sensor can have misled a controller."""
     usual = (r for r in recordings if r.label.event == NORMAL and not r.lined_up)
-    return [r.truth for r in usual if r.readings is r.truth]
+    return [r.truth for r in usual if r.is_sound]
 
 
 def erratic_sensors(recordings: list[Recording]) -> Bools:

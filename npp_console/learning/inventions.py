@@ -49,7 +49,7 @@ class Inventor:
         self._stride, self._spans = design.stride, Spans(design.sensors)
         sensors, self._erratic = design.sensors, erratic
         # Ways to group sensors that move together: channels, like loops, whole systems.
-        systems = np.unique([sensor.group for sensor in sensors], return_inverse=True)[1]
+        systems = design.groups
         self._groupings = [quantities_of(sensors)[0], families_of(sensors), systems]
 
     def invent(self, noise: Noise) -> Story:

@@ -10,7 +10,7 @@ import numpy as np
 from npp_console.diagnosis.model import Design
 from npp_console.learning.corpus import Recording
 from npp_console.learning.examples import stretched
-from npp_console.learning.straying import draw_stray
+from npp_console.learning.straying import Straying
 from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.definition import NORMAL, UNKNOWN
 
@@ -44,7 +44,8 @@ class Storyteller:
         self, design: Design, recordings: list[Recording], straying: float, rng: np.random.Generator
     ) -> None:
         self._design, self._recordings, self._rng = design, recordings, rng
-        self._straying = straying
+        self._straying_share = straying
+        self._straying = Straying(recordings, design.beat) if straying else None
         names = [recording.label.event for recording in recordings]
         self._class_of = np.array([design.classes.index(name) for name in names])
         self._normals = np.flatnonzero(self._class_of == 0)
@@ -145,14 +146,10 @@ class Storyteller:
             lead = -int(remaining * rng.random() ** rng.choice([1, 3]))
         if rng.random() < 0.14:
             after = remaining
-        story = self._placed(index, lead, max(1, min(after, remaining + min(lead, 0))))
-        if self._straying and self._is_event[index] and rng.random() < self._straying:
-            calm = recording.truth[max(recording.onset - 1, 0)]
-            stray = draw_stray(story.truth, calm, story.onset, self._design.beat, rng)
-            return replace(story, stray=stray)
-        return story
+        after = max(1, min(after, remaining + min(lead, 0)))
+        return self._placed(index, lead, after, may_stray=self._is_event[index])
 
-    def _placed(self, index: int, lead: int, after: int) -> Story:
+    def _placed(self, index: int, lead: int, after: int, may_stray: bool = False) -> Story:
         """`lead` beats of normal running, then `after` of the event; below 0, it is under way."""
         rng, recording, design = self._rng, self._recordings[index], self._design
         since = np.arange(-lead, max(-lead, 0) + after, dtype=float)
@@ -165,8 +162,7 @@ class Storyteller:
                 rng.uniform(0, recording.onset - 1), recording.onset - 1, lead
             )
         truth = stretched(recording.truth, positions)
-        sound = recording.readings is recording.truth
-        readings = truth if sound else stretched(recording.readings, positions)
+        readings = truth if recording.is_sound else stretched(recording.readings, positions)
         onset = max(lead, 0)
         if recording.onset == 0 and recording.label.event != NORMAL and len(self._normals):
             # The run's first row may already show the event.
@@ -188,7 +184,10 @@ class Storyteller:
         location = np.full(len(truth), -1)
         if recording.label.location in design.locations:
             location[onset:] = design.locations.index(recording.label.location)
-        return Story(truth, readings, credit, location, onset, index)
+        story = Story(truth, readings, credit, location, onset, index)
+        if may_stray and self._straying and rng.random() < self._straying_share:
+            return replace(story, stray=self._straying.draw(index, positions, rng))
+        return story
 
     def _shift(self) -> Story:
         """An hour or more of a long run, in which a slight suspicion has time to grow."""

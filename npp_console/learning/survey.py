@@ -40,7 +40,7 @@ def weaknesses(model: Model, recordings: list[Recording]) -> Floats:
         said, _ = classifier.advance(health, health.trust, classifier.start(len(rows)))
         runs, last = [recordings[row] for row in rows], said.classes[-1]
         right = last[[model.classes.index(run.label.event) for run in runs], range(len(runs))]
-        blame = (1 - health.consistency[-1].min(axis=0)) * [r.readings is r.truth for r in runs]
+        blame = (1 - health.consistency[-1].min(axis=0)) * [run.is_sound for run in runs]
         # Without its beginning, an event may well be unknown.
         found[1, rows] = (np.maximum(1 - right - last[-1], 0) + blame) ** 2
     return found

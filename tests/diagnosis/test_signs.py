@@ -17,8 +17,7 @@ MODEL = SimpleNamespace(
     ranges=RANGES,
     precedents=Precedents(PRECEDENTS),
     envelope=True,
-    sensors=[SimpleNamespace(group=tag) for tag in TAGS],
-    design=SimpleNamespace(steering=(TAGS.index("x"),)),
+    design=SimpleNamespace(steering=[TAGS.index("x")], groups=np.arange(len(TAGS))),
 )
 AT_ZERO = (0.0,) * len(TAGS)
 
@@ -184,9 +183,9 @@ def test_one_symptom_that_every_precedent_has_must_be_there_however_well_the_res
 def test_a_first_symptom_that_looks_failed_needs_a_precedent_if_its_group_has_moved(
     groups, symptoms, expected
 ):
-    sensors = [SimpleNamespace(group=group) for group in groups]
+    design = SimpleNamespace(groups=np.array([*groups]))
     moves = Precedents(0.2 * among("bc").transpose(0, 2, 1))
-    found = signs("abc", failed="a", sensors=sensors, precedents=moves)
+    found = signs("abc", failed="a", design=design, precedents=moves)
     assert found.lack_precedent(0, AT_ZERO, symptoms, (0, 0)) == expected
 
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from npp_console.diagnosis.filters import FILTER_KINDS, Filter, smooth
-from npp_console.diagnosis.flagging import FlagStage
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.pooling import none_waiting, pool
 from npp_console.diagnosis.verdict import VerdictStage
@@ -41,17 +40,6 @@ def test_a_beat_ignores_a_lone_outlier_and_missing_samples():
     beats, waiting = pool(samples, none_waiting(5, (1,)), stride=5)
     assert beats[:, 0].tolist() == [1, 2, 4]
     assert waiting[:, 0].tolist() == [7]
-
-
-def lamp(tag):
-    return Sensor(tag=tag, name=tag, low=0, high=1, states=("off", "on"))
-
-
-def judged(consistency, **given):
-    """By default, every reading is far from its estimate."""
-    zero = np.zeros_like(consistency)
-    usual = {"despiked": zero, "estimate": zero + 0.5, "noise": zero, "missing": zero > 0}
-    return SimpleNamespace(consistency=consistency, **usual | given)
 
 
 def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
@@ -294,78 +282,3 @@ def test_one_sound_looking_beat_does_not_clear_a_mimicking_sensor():
 
 def test_a_contradicted_location_is_withdrawn():
     assert verdicts((LEAK, 20), places=np.repeat(np.eye(2), 10, axis=0))[1] == -1
-
-
-@pytest.mark.parametrize(
-    ("calm", "verdict", "blamed"),
-    [(3, "unknown", False), (3, "diagnosing", True), (0, "diagnosing", False)],
-)
-def test_only_a_plain_failure_is_flagged_in_a_plant_that_is_not_understood(calm, verdict, blamed):
-    given = np.tile([VERDICTS.index(name) for name in ("trip", verdict, verdict)], (6, 1))
-    missing = np.tile([False, False, True], (6, 1, 1))
-    health = judged(np.zeros((6, 1, 3)), missing=missing)
-    stage, classes = FlagStage(DESIGN), np.tile(TRIP[:, None], (6, 1, 3))
-    classes[:calm] = NORMAL[:, None]
-    _, flags, _ = stage.advance(health, classes, given, np.zeros((6, 3), bool), stage.start(3))
-    assert flags[-1, 0].tolist() == [True, blamed, True]
-
-
-@pytest.mark.parametrize(
-    ("calm", "event", "wary"),
-    [
-        (5, 9, False),
-        (14, 0, False),
-        (120, 9, False),
-        (9, 0, True),
-        (1, 9, True),
-        (120, 0, True),
-        (5, 120, True),
-    ],
-)
-def test_blame_needs_more_with_little_calm_to_go_by_or_after_a_long_spell(calm, event, wary):
-    classes = np.repeat([NORMAL, TRIP], [calm, event], axis=0)[..., None]
-    consistency, never = np.ones((len(classes), 1, 2)), np.zeros((len(classes), 2), bool)
-    consistency[-5:] = 0.03, 0.001
-    health = judged(consistency)
-    stage = FlagStage(DESIGN)
-    _, flags, _ = stage.advance(health, classes.repeat(2, axis=2), 0 * never, never, stage.start(2))
-    assert flags[-1, 0].tolist() == [not wary, True]
-
-
-@pytest.mark.parametrize(("calm", "blamed"), [(4, False), (8, True)])
-def test_an_event_that_shows_within_seconds_had_no_calm_to_go_by(calm, blamed):
-    classes = np.repeat([NORMAL, TRIP], [calm, 9], axis=0)[..., None]
-    never = np.zeros((len(classes), 1), bool)
-    consistency = np.full((len(classes), 1, 1), 0.03)
-    health = judged(consistency)
-    stage = FlagStage(DESIGN.model_copy(update={"step": 5}))
-    _, flags, _ = stage.advance(health, classes, 0 * never, never, stage.start(1))
-    assert flags[-1, 0, 0] == blamed
-
-
-def test_indications_that_change_together_are_blamed_only_once_they_change_alone_or_go_blank():
-    design = Design(**DESIGN.model_dump() | {"sensors": [*map(lamp, "abcd")]})
-    reading = np.zeros((21, 4, 4))
-    reading[1:] = 1
-    reading[:, 3, 1] = reading[10:, 0, 2] = 0
-    missing = np.zeros((20, 4, 4), bool)
-    missing[10:, 0, 3] = True
-    consistency = np.ones((20, 4, 4))
-    consistency[:, 0] = 0
-    health = judged(consistency, reading=reading[1:], despiked=reading[:-1], missing=missing)
-    stage, never = FlagStage(design), np.zeros((20, 4), bool)
-    classes = np.tile(TRIP[:, None], (20, 1, 4))
-    _, flags, _ = stage.advance(health, classes, 0 * never, never, stage.start(4))
-    assert flags[-1, 0].tolist() == [False, True, True, True]
-
-
-def test_a_flag_is_cleared_after_minutes_of_agreement_but_not_between_two_swings():
-    despiked = np.full((60, 1, 2), 0.5)
-    despiked[:10] = 0.7
-    despiked[::15, 0, 1] = 0.7
-    health = judged(np.zeros((60, 1, 2)), despiked=despiked)
-    stage, never = FlagStage(DESIGN), np.zeros((60, 2), bool)
-    classes = np.tile(NORMAL[:, None], (60, 1, 2))
-    _, flags, _ = stage.advance(health, classes, 0 * never, never, stage.start(2))
-    assert flags[[25, 27, 59], 0, 0].tolist() == [True, False, False]
-    assert flags[3:, 0, 1].all()

@@ -1,0 +1,49 @@
+"""What a suspect's other channels and like loops say, just before it is flagged.
+
+Arrays are sensors × runs, in shares of span.
+"""
+
+import numpy as np
+
+from npp_console.diagnosis.health import Health, peers_of, quantities_of
+from npp_console.diagnosis.model import Design
+from npp_console.plant.arrays import Bools
+
+_FEWEST_TO_VOTE = 3
+_AT_LIMIT = 0.001
+_LEAST_SHARED, _SHARED_PART = 0.02, 1 / 3
+_WORST_ESTIMATE = 0.2
+"""A larger error is the sensor's own, whatever another loop shows."""
+
+
+class Corroboration:
+    def __init__(self, design: Design) -> None:
+        quantities, sizes = quantities_of(design.sensors)
+        self.voted = (sizes[quantities] >= _FEWEST_TO_VOTE)[:, None]
+        self._channels = np.flatnonzero(self.voted)
+        self._same_quantity = quantities[self._channels, None] == quantities[self._channels]
+        self._twins = peers_of(design.sensors)[0][:, :2].T
+        self._is_other_loop = (quantities[self._twins] != quantities)[..., None]
+
+    def spares(self, health: Health, step: int, flagged: Bools) -> Bools:
+        """The sensors that are not to be flagged on this beat, however failed they look."""
+        spared = self._share_their_error(health, step, flagged)
+        spared[self._channels] = self._lack_majority(health, step, flagged)
+        return spared & ~health.missing[step]
+
+    def _share_their_error(self, health: Health, step: int, flagged: Bools) -> Bools:
+        """If like loops are off in the same way, it is the estimate that is wrong."""
+        error = (health.despiked[step] - health.estimate[step]) * ~(flagged | health.missing[step])
+        alike = error[self._twins] * np.sign(error) * self._is_other_loop
+        size = np.abs(error)
+        is_shared = (alike > np.maximum(_SHARED_PART * size, _LEAST_SHARED)) & (
+            np.maximum(alike, size) < _WORST_ESTIMATE
+        )
+        shared: Bools = is_shared.any(axis=0)
+        return shared
+
+    def _lack_majority(self, health: Health, step: int, flagged: Bools) -> Bools:
+        """With one channel gone, a second that fails the same way outvotes the sound third."""
+        at_limit = np.abs(health.reading[step, self._channels] - 0.5) > 0.5 - _AT_LIMIT
+        is_second: Bools = self._same_quantity @ flagged[self._channels]
+        return np.asarray(is_second & ~at_limit)
