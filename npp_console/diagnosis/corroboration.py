@@ -1,10 +1,11 @@
-"""What a suspect's other channels and like loops say, just before it is flagged.
+"""What a suspect's other channels, like loops and controllers say, before it is flagged.
 
 Arrays are sensors × runs, in shares of span.
 """
 
 import numpy as np
 
+from npp_console.diagnosis.controllers import Controllers
 from npp_console.diagnosis.health import Health, peers_of, quantities_of
 from npp_console.diagnosis.model import Design
 from npp_console.plant.arrays import Bools
@@ -24,10 +25,13 @@ class Corroboration:
         self._same_quantity = quantities[self._channels, None] == quantities[self._channels]
         self._twins = peers_of(design.sensors)[0][:, :2].T
         self._is_other_loop = (quantities[self._twins] != quantities)[..., None]
+        self._controllers = Controllers(design)
 
     def spares(self, health: Health, step: int, flagged: Bools) -> Bools:
         """The sensors that are not to be flagged on this beat, however failed they look."""
-        spared = self._share_their_error(health, step, flagged)
+        spared = self._share_their_error(health, step, flagged) | self._controllers.moved_by(
+            flagged
+        )
         spared[self._channels] = self._lack_majority(health, step, flagged)
         return spared & ~health.missing[step]
 

@@ -2,7 +2,7 @@
 
 If one has moved and is not flagged, either it is true or it has yet to be found out. The networks
 can settle between the two, and the plant must not then be called normal. A controller that a
-flagged sensor misleads explains such a reading in any group that has a steering sensor.
+flagged sensor misleads explains the readings that it moves.
 Arrays are time × sensors × runs, in shares of span.
 """
 
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from npp_console.diagnosis.controllers import Controllers
 from npp_console.diagnosis.health import Health
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.running import streaks
@@ -38,9 +39,7 @@ class StillnessStage:
         self._unknown = len(model.classes) - 1
         self._is_still = (model.normal_widths < _WIDEST_RANGE)[:, None]
         self._ranges = ranges if self._is_still.any() else None
-        self._steering = model.design.steering
-        groups = model.design.groups
-        self._is_steered = np.isin(groups, groups[self._steering])[:, None]
+        self._controllers = Controllers(model.design)
         self._lull_beats = max(round(_LULL_SECONDS / beat), _FEWEST_LULL_BEATS)
         self._patience = max(round(_SECONDS_TO_FIND_OUT / beat), 2 * self._lull_beats)
 
@@ -59,9 +58,7 @@ class StillnessStage:
         if self._ranges is None:
             return verdicts, state
         moved = self._ranges.excess(_NORMAL, health.despiked, health.noise) > _MOVED
-        moved &= self._is_still & ~blamed & ~health.missing
-        is_misled = blamed.take(self._steering, axis=1).any(axis=1, keepdims=True)
-        moved &= ~(is_misled & self._is_steered)
+        moved &= self._is_still & ~(blamed | health.missing | self._controllers.moved_by(blamed))
         lull = streaks(~moved.any(axis=1), state.lull)
         unexplained = streaks(lull < self._lull_beats, state.unexplained)
         is_in_doubt = (unexplained > self._patience).T & (verdicts.diagnosis == _NORMAL)

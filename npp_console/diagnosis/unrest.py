@@ -37,8 +37,8 @@ _HOLD_BEATS = 24
 _ASTRAY_AT_OPENING = 1.5
 _SETTLING_SECONDS = 1800.0
 """After a disturbance: such an opening, a gap, or the failure of a sensor that steers the plant."""
-_XENON_SECONDS = 3600.0
-"""This late in a run whose load has moved, xenon can take sound readings outside."""
+_FOLLOWING_SECONDS = 1800.0
+"""This late in a run whose load has moved, the rods can be at the top, and the coolant too cold."""
 _HAS_MOVED = -1
 """Its place among the terms of the width."""
 
@@ -105,7 +105,7 @@ class UnrestStage:
         self._shares = shares_of_quantity(design.sensors)
         self._steering = design.steering
         self._settling_beats = int(_SETTLING_SECONDS / design.beat)
-        self._xenon_beats = np.array(int(_XENON_SECONDS / design.beat))
+        self._following_beats = np.array(int(_FOLLOWING_SECONDS / design.beat))
         self._symptoms = SymptomStage(design)
 
     def advance(
@@ -130,7 +130,7 @@ class UnrestStage:
         is_undisturbed &= ~blind & ~failed[:, self._steering].any(axis=1)
         undisturbed = streaks(is_undisturbed, state.undisturbed)
         is_settled = undisturbed >= np.minimum(beats, self._settling_beats)
-        follows_load = (beats > self._xenon_beats) & (width_terms[:, _HAS_MOVED] == ONE)
+        follows_load = (beats > self._following_beats) & (width_terms[:, _HAS_MOVED] == ONE)
         width_terms[:, _HAS_MOVED] = np.maximum(width_terms[:, _HAS_MOVED], undisturbed < beats)
 
         width = envelope.width @ width_terms

@@ -144,6 +144,10 @@ class VerdictStage:
         ]
         self._mimicking = np.array([column for column, _ in mimicry], dtype=int)
         self._mimicked = [event for _, event in mimicry]
+        # A sensor that steers has peers, which find it out at once.
+        self._slow_to_confirm = {
+            event for column, event in mimicry if not design.sensors[column].steers
+        }
         self._operable = {row for row, name in enumerate(design.classes) if name in design.operable}
         self._places = {
             design.classes.index(event): {design.locations.index(place) for place in places}
@@ -302,7 +306,8 @@ class VerdictStage:
             return False
         # In a run that began mid-event, likely is not enough: aftermaths look alike.
         likely = case.saw_normal and self._held(case.likely, CONFIRM_SLOWLY)
-        is_plain = self._held(case.plain, PLAINLY_ABNORMAL) and case.leader not in self._mimicked
+        is_plain = self._held(case.plain, PLAINLY_ABNORMAL)
+        is_plain &= case.leader not in self._slow_to_confirm
         return likely or self._held(case.certain, CONFIRM if is_plain else CONFIRM_WARILY)
 
     def _has_recovered(self, case: Case, signs: Signs, beat: Beat) -> bool:

@@ -35,13 +35,17 @@ class Sensor(Schema):
     """Events that this sensor's failure alone can pass for."""
     steers: bool = False
     """A controller acts on it, so its failure moves the plant."""
+    moves: tuple[str, ...] = ()
+    """The readings that then truly move, and that are therefore not blamed."""
 
     @model_validator(mode="after")
-    def _check_span(self) -> Self:
+    def _check_settings(self) -> Self:
         if self.low >= self.high:
             raise ValueError(f"{self.tag}: low must be below high")
         if self.scale == "log" and self.low <= 0:
             raise ValueError(f"{self.tag}: a log scale needs a positive low")
+        if self.moves and not self.steers:
+            raise ValueError(f"{self.tag}: moves needs steers = true")
         return self
 
 
@@ -69,10 +73,13 @@ class Plant(Schema):
     events: tuple[Event, ...] = ()
 
     @model_validator(mode="after")
-    def _check_names_are_unique(self) -> Self:
+    def _check_names(self) -> Self:
         for names in (self.tags, [event.id for event in self.events]):
             if repeated := [name for name, count in Counter(names).items() if count > 1]:
                 raise ValueError(f"{repeated[0]} is listed twice")
+        for sensor in self.sensors:
+            if strays := [tag for tag in sensor.moves if tag not in self.tags]:
+                raise ValueError(f"{sensor.tag} moves {strays[0]}, which is not a sensor")
         return self
 
     @cached_property

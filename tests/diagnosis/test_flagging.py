@@ -155,3 +155,12 @@ def test_blame_needs_less_for_a_far_reading_and_more_for_a_steady_one(
     options, error, consistency, blamed
 ):
     assert flags_in_an_event(stage_for(**options), [[error]] * 5, consistency) == [blamed]
+
+
+def test_a_reading_that_a_misled_controller_moves_is_not_blamed():
+    level, flow, other = (Sensor(tag=tag, name=tag, low=0, high=100) for tag in "abc")
+    sensors = [level.model_copy(update={"steers": True, "moves": ("b",)}), flow, other]
+    misled = [[0.3, 0, 0]] * 5 + [[0.3, 0.3, 0.3]] * 5
+    assert flags_in_an_event(stage_for(sensors=sensors), misled, 0.001) == [True, False, True]
+    alone = [[0, 0.3, 0]] * 5
+    assert flags_in_an_event(stage_for(sensors=sensors), alone, 0.001) == [False, True, False]

@@ -53,8 +53,10 @@ def test_it_is_unknown_after_minutes_despite_blanks_and_normal_once_it_is_back(m
     assert found == ["normal", "unknown", "unknown", "normal"]
 
 
-@pytest.mark.parametrize(("moved", "verdict"), [("SG_RELIEF_A", "normal"), ("SUMP_L", "unknown")])
-def test_a_misled_controller_excuses_a_valve_but_not_the_sump(model, steady, moved, verdict):
+@pytest.mark.parametrize(
+    ("moved", "verdict"), [("SG_RELIEF_A", "normal"), ("SG_RELIEF_B", "unknown")]
+)
+def test_a_misled_controller_excuses_its_own_valve_alone(model, steady, moved, verdict):
     run = steady[None].copy()
     run[:, 50:, model.tags.index("SG_P_A")] = np.nan
     run[:, 100:, model.tags.index(moved)] = 0.2 * model.sensors[model.tags.index(moved)].high

@@ -48,6 +48,8 @@ def test_notepads_encodings_and_any_letter_case_are_read(tmp_path, encoding):
         ('"rig"', "“rig”", "curly quotes"),
         ('"rig"', "rig", "needs quotes"),
         ("low = 1\n", "low = 300\n", "sensors 1: P: low must be below high"),
+        ("low = 1\n", 'low = 1\nmoves = ["P"]\n', "P: moves needs steers = true"),
+        ("low = 1\n", 'low = 1\nsteers = true\nmoves = ["Q"]\n', "P moves Q, which is not a"),
         ("format = 1", "format = 2\nnovelty = 1", "newer version"),
         ("format = 1", 'type = "drill"', "not an NPP Console plant file: its type is 'drill'"),
         ("step = 0.5", "step = " + "[" * 2000, "nests too deeply"),

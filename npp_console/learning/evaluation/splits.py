@@ -9,7 +9,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from npp_console.learning.evaluation.cases import Section
-from npp_console.learning.evaluation.healthy import as_healthy
+from npp_console.learning.evaluation.healthy import as_healthy, as_misled
 from npp_console.learning.evaluation.labelled import labelled_files, read_labelled
 from npp_console.learning.evaluation.scoring import HORIZONS
 from npp_console.learning.examples import Example
@@ -156,7 +156,13 @@ def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
     def series(name: Series, runs: int, mix: Mix) -> Runs:
         return lambda: map(_timed, simulated_examples(tags, runs, series_seed(name, seed), mix))
 
-    healthy = series("test", max(1, count // 4), Mix((NORMAL,), line_ups=0.35, upsets=0.15))
+    def healthy() -> Iterator[Example]:
+        runs = max(1, count // 4)
+        operated = series("test", runs, Mix((NORMAL,), line_ups=0.35, upsets=0.15))
+        yield from map(as_healthy, operated())
+        misled = map(as_misled, series("pairs", runs, Mix((NORMAL,), failed_channels=1.0))())
+        yield from (example for example in misled if example.failed)
+
     return Split(
         folder,
         f"{count:,} newly simulated",
@@ -169,7 +175,7 @@ def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
             "sequels": lambda: sequel_examples(tags, count, series_seed("pairs", seed)),
             "odd": lambda: odd_examples(tags, count, series_seed("test", seed)),
             "manoeuvres": lambda: manoeuvred_examples(tags, count, series_seed("test", seed)),
-            "healthy": lambda: map(as_healthy, healthy()),
+            "healthy": healthy,
         },
         is_simulated=True,
     )

@@ -244,7 +244,7 @@ def healthy(trials: pl.DataFrame) -> Table:
             "Healthy sensor flagged": share(group, pl.col("healthy_flagged")),
         }
 
-    note = "After an upset, unknown is the right verdict."
+    note = "After an upset or a trip, unknown is the right verdict."
     return Table(
         title="A healthy plant",
         heading="Case",

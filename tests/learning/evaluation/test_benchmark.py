@@ -186,12 +186,14 @@ def test_second_events_and_odd_ones_have_tables_of_their_own():
     )
 
 
-def test_a_healthy_plant_is_scored_apart_by_what_its_operator_did():
+def test_a_healthy_plant_is_scored_apart_by_what_was_done_to_it():
     report = Benchmark(count=96, conditions=["clean"]).evaluate(sections=["healthy"])
-    rows = report.tables["healthy"].rows
-    assert [*rows] == ["left alone, clean", "line-up changed, clean", "upset, clean"]
-    assert sum(row["Runs"] for row in rows.values()) == 24
-    assert rows["left alone, clean"]["Ends unknown"].value == 0
+    rows = dict(report.tables["healthy"].rows)
+    operated = [rows.pop(f"{kind}, clean") for kind in ("left alone", "line-up changed", "upset")]
+    assert sum(row["Runs"] for row in operated) == 24
+    assert operated[0]["Ends unknown"].value == 0
+    assert [*rows] == ["controller misled, clean", "tripped by a controller, clean"]
+    assert [row["Healthy sensor flagged"].value for row in rows.values()] == [0, 0]
     assert "healthy: Event named" in report.tables["targets"].rows
 
 
