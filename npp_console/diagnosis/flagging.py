@@ -28,8 +28,8 @@ _UNKNOWN_ALLOWANCE = constant(1.4)
 """Blame fades once the probability of unknown, taken with caution, passes 1 − 1 / this."""
 _WIDEST_STEADY_RANGE, _STEADY_STRICTNESS = 0.13, constant(3)
 """A reading that load hardly moves is often the one sign of a manoeuvre, or of a slow event."""
-_FAR = constant(0.08)
-"""From the estimate, in span."""
+_NEAR_AND_FAR, _NEAR_LEVEL = np.array([0.05, 0.12]), 0.02
+"""From the estimate, in span. Noise can hold a sound reading near it, but hardly far away."""
 _OUTVOTED = constant(0.05)
 """A channel this far from the median of its redundant channels, in span, is wrong in any event."""
 
@@ -51,7 +51,7 @@ class FlagStage:
         self._any_voted = self._voted.any()
         is_steady = (normal_widths < _WIDEST_STEADY_RANGE)[:, None] & ~self._voted
         self._strictness = np.where(is_steady, _STEADY_STRICTNESS, ONE)
-        self._far_level = design.far_flag_level and constant(design.far_flag_level)
+        self._far_level = design.far_flag_level
         self._caution, self._unknown = design.caution, np.array(len(design.classes) - 1)
         self._acquittal = AcquittalStage(design)
         self._early_beats = np.array(int(EARLY_SECONDS / design.beat))
@@ -113,5 +113,5 @@ class FlagStage:
     def _usual_level(self, health: Health) -> Floats:
         if self._far_level is None:
             return FAILED_BELOW
-        is_far = np.abs(health.reading - health.estimate) > _FAR
-        return np.where(is_far, self._far_level, FAILED_BELOW)
+        distance = np.abs(health.reading - health.estimate)
+        return np.interp(distance, _NEAR_AND_FAR, (_NEAR_LEVEL, self._far_level))

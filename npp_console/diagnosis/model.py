@@ -37,7 +37,7 @@ class Design(Schema):
     caution_with_failures: float | None = Field(default=None, ge=1)
     """For the verdict on an event, if a few sensors have plainly failed and explain the doubt."""
     far_flag_level: float | None = Field(default=None, gt=0, le=0.5)
-    """The consistency below which a reading that is far from its estimate is flagged."""
+    """The consistency that raises a flag can grow to this as a reading leaves its estimate."""
     events: dict[str, tuple[str, ...]]
     """Each event, with the locations that it can have."""
     operable: tuple[str, ...] = ()
