@@ -6,7 +6,7 @@ Arrays are sensors × runs, in shares of span.
 import numpy as np
 
 from npp_console.diagnosis.controllers import Controllers
-from npp_console.diagnosis.health import Health, peers_of, quantities_of
+from npp_console.diagnosis.health import SUSPECT_BELOW, Health, peers_of, quantities_of
 from npp_console.diagnosis.model import Design
 from npp_console.plant.arrays import Bools
 
@@ -29,9 +29,8 @@ class Corroboration:
 
     def spares(self, health: Health, step: int, flagged: Bools) -> Bools:
         """The sensors that are not to be flagged on this beat, however failed they look."""
-        spared = self._share_their_error(health, step, flagged) | self._controllers.moved_by(
-            flagged
-        )
+        spared = self._controllers.moved_by(flagged | (health.consistency[step] < SUSPECT_BELOW))
+        spared |= self._share_their_error(health, step, flagged)
         spared[self._channels] = self._lack_majority(health, step, flagged)
         return spared & ~health.missing[step]
 

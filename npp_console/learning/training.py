@@ -3,12 +3,13 @@
 import copy
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.model import Design, Model
+from npp_console.diagnosis.network import Network
 from npp_console.learning.bounds import fit_envelope, fit_precedents, fit_ranges, fit_residuals
 from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.examples import Example, events_of
@@ -35,7 +36,8 @@ def fit_model(
 ) -> Model:
     """The same examples and settings give the same model on the same machine.
 
-    `start` is a model to train further. Its scales, components and width are kept.
+    `start` is a model to train further, and to average the result with. Its scales, components and
+    width are kept.
     """
     if start:
         _check_start(start.design, sensors, settings)
@@ -71,13 +73,16 @@ def fit_model(
                 trainer.revisit(settings.revisits, recordings)
             trainer.learn(update / polishes, second_core)
             progress((updates + update + 1) / (updates + polishes))
+        trained = copy.deepcopy(trainer.model())
+        if start:
+            trained = _averaged(trained, start)
         envelope = fit_envelope(recordings, design, scales)
         precedents = fit_precedents(recordings, design)
         # With fewer runs than an envelope takes, new runs fit far worse than these.
-        residuals = fit_residuals(recordings, trainer.model()) if envelope else None
+        residuals = fit_residuals(recordings, trained) if envelope else None
     seen = frozenset(recording.fingerprint for recording in recordings)
     model = replace(
-        copy.deepcopy(trainer.model()),
+        trained,
         envelope=envelope,
         ranges=fit_ranges(recordings, design),
         precedents=precedents,
@@ -92,6 +97,20 @@ def _check_start(design: Design, sensors: Sequence[Sensor], settings: Settings) 
         raise InputError("The model to start from reads other sensors than this plant has.")
     if design.stride != settings.stride or "decay" in (design.repair, settings.repair):
         raise InputError("Training further takes the same stride, and repair by estimate.")
+
+
+def _averaged(model: Model, other: Model) -> Model:
+    """Two rounds of one training err in different runs, and their mean in fewer than either."""
+
+    def mean(one: Network, twin: Network) -> Network:
+        return Network(*((a + b) / 2 for a, b in zip(astuple(one), astuple(twin), strict=True)))
+
+    return replace(
+        model,
+        estimator=mean(model.estimator, other.estimator),
+        monitor=mean(model.monitor, other.monitor),
+        classifier=mean(model.classifier, other.classifier),
+    )
 
 
 def _with_odds(model: Model, settings: Settings, power: int = 1) -> Model:
