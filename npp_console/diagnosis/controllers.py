@@ -1,9 +1,15 @@
-"""What a controller does to the plant once a failed sensor misleads it."""
+"""What a controller does to the plant once a failed sensor misleads it.
+
+Arrays are ... × sensors × runs. `overrules` is +1 where the user calls a sensor failed, and -1 for
+sound.
+"""
 
 import numpy as np
 
+from npp_console.diagnosis.health import Health
 from npp_console.diagnosis.model import Design
-from npp_console.plant.arrays import Bools
+from npp_console.diagnosis.running import ONE
+from npp_console.plant.arrays import Bools, Floats, Ints
 
 
 class Controllers:
@@ -13,7 +19,22 @@ class Controllers:
         pairs = [[sensor.tag in tags for tags in moves] for sensor in design.sensors]
         self._moves = np.array(pairs, dtype=bool)
 
-    def moved_by(self, failed: Bools) -> Bools:
-        """The readings that these failures can truly move. Both are ... × sensors × runs."""
-        moved: Bools = self._moves @ failed.take(self._steering, axis=-2)
+    def moved_by(self, failed: Bools, missing: Bools, overrules: Ints | None) -> Bools:
+        """The readings that these failures can truly move."""
+        misleading = failed & _can_mislead(missing, overrules)
+        moved: Bools = self._moves @ misleading.take(self._steering, axis=-2)
         return moved
+
+    def consistency(self, health: Health, overrules: Ints | None) -> Floats:
+        """As in `health`, but whole for a steering sensor that can mislead nothing."""
+        if not len(self._steering):
+            return health.consistency
+        consistency, columns = health.consistency.copy(), self._steering
+        can_mislead = _can_mislead(health.missing, overrules)[:, columns]
+        consistency[:, columns] = np.where(can_mislead, consistency[:, columns], ONE)
+        return consistency
+
+
+def _can_mislead(missing: Bools, overrules: Ints | None) -> Bools:
+    """A blank misleads no controller, but a reading that only the user has struck out still may."""
+    return ~missing if overrules is None else np.where(overrules == 0, ~missing, overrules > 0)

@@ -6,9 +6,9 @@ Arrays are sensors × runs, in shares of span.
 import numpy as np
 
 from npp_console.diagnosis.controllers import Controllers
-from npp_console.diagnosis.health import SUSPECT_BELOW, Health, peers_of, quantities_of
-from npp_console.diagnosis.model import Design
-from npp_console.plant.arrays import Bools
+from npp_console.diagnosis.health import SUSPECT_BELOW, Health, families_of, quantities_of
+from npp_console.diagnosis.model import NOISE_MARGIN, Design
+from npp_console.plant.arrays import Bools, Ints
 
 _FEWEST_TO_VOTE = 3
 _AT_LIMIT = 0.001
@@ -23,16 +23,20 @@ class Corroboration:
         self.voted = (sizes[quantities] >= _FEWEST_TO_VOTE)[:, None]
         self._channels = np.flatnonzero(self.voted)
         self._same_quantity = quantities[self._channels, None] == quantities[self._channels]
-        self._twins = peers_of(design.sensors)[0][:, :2].T
-        self._is_other_loop = (quantities[self._twins] != quantities)[..., None]
+        self._twins = _family_members(families_of(design.sensors))
+        is_other_loop = quantities[self._twins] != quantities
+        self._is_other_loop = is_other_loop[..., None] & ~self.voted
         self._controllers = Controllers(design)
 
-    def spares(self, health: Health, step: int, flagged: Bools) -> Bools:
+    def spares(self, health: Health, step: int, flagged: Bools, overrules: Ints | None) -> Bools:
         """The sensors that are not to be flagged on this beat, however failed they look."""
-        spared = self._controllers.moved_by(flagged | (health.consistency[step] < SUSPECT_BELOW))
-        spared |= self._share_their_error(health, step, flagged)
-        spared[self._channels] = self._lack_majority(health, step, flagged)
-        return spared & ~health.missing[step]
+        missing, in_doubt = health.missing[step], health.consistency[step] < SUSPECT_BELOW
+        blamed = flagged if overrules is None else flagged & (overrules >= 0)
+        spared = self._controllers.moved_by(blamed | in_doubt, missing, overrules)
+        spared |= self._share_their_error(health, step, blamed)
+        spared[self._channels] |= self._lack_majority(health, step, flagged)
+        spared &= ~missing
+        return spared
 
     def _share_their_error(self, health: Health, step: int, flagged: Bools) -> Bools:
         """If like loops are off in the same way, it is the estimate that is wrong."""
@@ -46,7 +50,19 @@ class Corroboration:
         return shared
 
     def _lack_majority(self, health: Health, step: int, flagged: Bools) -> Bools:
-        """With one channel gone, a second that fails the same way outvotes the sound third."""
-        at_limit = np.abs(health.reading[step, self._channels] - 0.5) > 0.5 - _AT_LIMIT
-        is_second: Bools = self._same_quantity @ flagged[self._channels]
-        return np.asarray(is_second & ~at_limit)
+        """With one channel gone, a second that fails the same way outvotes the sound third.
+
+        A controller holds its own drifting channel steady, so the two that agree look the worse.
+        """
+        at = (step, self._channels)
+        at_limit = np.abs(health.reading[at] - 0.5) > 0.5 - _AT_LIMIT
+        gap = np.abs(health.reading[at] - health.peer[at])
+        is_second = self._same_quantity @ flagged[self._channels]
+        agrees = gap < _LEAST_SHARED + NOISE_MARGIN * health.noise[at]
+        return np.asarray((is_second | agrees) & ~at_limit)
+
+
+def _family_members(families: Ints) -> Ints:
+    """Members × sensors. A small family's are repeated."""
+    most = np.bincount(families).max()
+    return np.transpose([np.resize(np.flatnonzero(families == one), most) for one in families])

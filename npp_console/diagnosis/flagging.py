@@ -67,7 +67,13 @@ class FlagStage:
         return FlagState(flagged, lengths, abnormal, calm, self._acquittal.start(runs))
 
     def advance(
-        self, health: Health, classes: Floats, verdicts: Ints, blind: Bools, state: FlagState
+        self,
+        health: Health,
+        classes: Floats,
+        verdicts: Ints,
+        blind: Bools,
+        state: FlagState,
+        overrules: Ints | None = None,
     ) -> tuple[Floats, Bools, FlagState]:
         """Return consistency and flags. `classes` are the probabilities, normal to unknown.
 
@@ -105,7 +111,7 @@ class FlagStage:
         for step in range(len(flags)):
             raised = held[step, 0] & ~flagged
             if np.count_nonzero(raised):
-                raised &= ~self._corroboration.spares(health, step, flagged)
+                raised &= ~self._corroboration.spares(health, step, flagged, overrules)
             flagged = flags[step] = raised | (flagged & ~held[step, 1])
         following = FlagState(flagged, lengths[-1], abnormal[-1], calm[-1], acquittal)
         return consistency, flags, following

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from npp_console.diagnosis.classifier import ClassifierStage, ClassifierState
+from npp_console.diagnosis.controllers import Controllers
 from npp_console.diagnosis.filters import smooth
 from npp_console.diagnosis.flagging import FlagStage, FlagState
 from npp_console.diagnosis.health import (
@@ -68,6 +69,7 @@ class Pipeline:
         self._classifier = ClassifierStage(model)
         self._unrest = model.envelope and UnrestStage(design, model.scales, model.envelope)
         self._shares_of_quantity = shares_of_quantity(design.sensors)
+        self._controllers = Controllers(design)
         self._verdict = VerdictStage(design)
         self._flags = FlagStage(design, model.normal_widths)
         self._stillness = StillnessStage(model)
@@ -188,7 +190,8 @@ class Pipeline:
         self, shares: Floats, blind: Bools, state: BeatState, overrules: Ints | None
     ) -> tuple[Results, BeatState]:
         health, health_state = self._health.advance(shares, state.health)
-        vouched = None if overrules is None else overrules.T < 0
+        overrules = None if overrules is None else overrules.T
+        vouched = None if overrules is None else overrules < 0
         believed = health if vouched is None else taken_as_sound(health, vouched)
         found, classifier_state = self._classifier.advance(health, believed.trust, state.classifier)
 
@@ -208,15 +211,15 @@ class Pipeline:
             probability[:, -1] += foreign
 
         signs = Signs(self.model, self._shares_of_quantity, believed, found.baseline, symptoms)
+        soundness = self._controllers.consistency(believed, overrules)
         verdicts, verdict_state = self._verdict.advance(
-            probability, found.places, believed.consistency, signs, blind, state.verdict
+            probability, found.places, soundness, signs, blind, state.verdict
         )
         consistency, flagged, flag_state = self._flags.advance(
-            health, probability, verdicts.diagnosis.T, blind, state.flags
+            health, probability, verdicts.diagnosis.T, blind, state.flags, overrules
         )
-        blamed = flagged if vouched is None else flagged & ~vouched
         verdicts, stillness_state = self._stillness.advance(
-            health, blamed, probability, verdicts, state.stillness
+            health, flagged, overrules, probability, verdicts, state.stillness
         )
         results = Results(
             probability=probability.transpose(_RUNS_FIRST),

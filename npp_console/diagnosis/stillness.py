@@ -49,7 +49,8 @@ class StillnessStage:
     def advance(
         self,
         health: Health,
-        blamed: Bools,
+        flagged: Bools,
+        overrules: Ints | None,
         classes: Floats,
         verdicts: Verdicts,
         state: StillnessState,
@@ -58,7 +59,9 @@ class StillnessStage:
         if self._ranges is None:
             return verdicts, state
         moved = self._ranges.excess(_NORMAL, health.despiked, health.noise) > _MOVED
-        moved &= self._is_still & ~(blamed | health.missing | self._controllers.moved_by(blamed))
+        blamed = flagged if overrules is None else flagged & (overrules >= 0)
+        steered = self._controllers.moved_by(blamed, health.missing, overrules)
+        moved &= self._is_still & ~(blamed | health.missing | steered)
         lull = streaks(~moved.any(axis=1), state.lull)
         unexplained = streaks(lull < self._lull_beats, state.unexplained)
         is_in_doubt = (unexplained > self._patience).T & (verdicts.diagnosis == _NORMAL)

@@ -139,15 +139,13 @@ class VerdictStage:
         mimicry = [
             (column, design.classes.index(event))
             for column, sensor in enumerate(design.sensors)
-            for event in sensor.mimics
+            for event in (*sensor.mimics, *sensor.causes)
             if event in design.events
         ]
         self._mimicking = np.array([column for column, _ in mimicry], dtype=int)
         self._mimicked = [event for _, event in mimicry]
-        # A sensor that steers has peers, which find it out at once.
-        self._slow_to_confirm = {
-            event for column, event in mimicry if not design.sensors[column].steers
-        }
+        mimicked = {event for sensor in design.sensors for event in sensor.mimics}
+        self._slow_to_confirm = {row for row, name in enumerate(design.classes) if name in mimicked}
         self._operable = {row for row, name in enumerate(design.classes) if name in design.operable}
         self._places = {
             design.classes.index(event): {design.locations.index(place) for place in places}

@@ -147,7 +147,7 @@ class Storyteller:
         if rng.random() < 0.14:
             after = remaining
         after = max(1, min(after, remaining + min(lead, 0)))
-        return self._placed(index, lead, after, may_stray=self._is_event[index])
+        return self._placed(index, lead, after, may_stray=bool(self._is_event[index]))
 
     def _placed(self, index: int, lead: int, after: int, may_stray: bool = False) -> Story:
         """`lead` beats of normal running, then `after` of the event; below 0, it is under way."""

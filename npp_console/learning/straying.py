@@ -53,7 +53,7 @@ def _most_alike(recordings: list[Recording], is_steady: Bools, beat: float) -> d
     beats, series = np.round(_COMPARED_SECONDS / beat).astype(int).tolist(), defaultdict(list)
     for index, run in enumerate(recordings):
         series[run.label.event, run.label.location].append(index)
-    neighbours = {}
+    neighbours: dict[int, Ints] = {}
     for members in series.values():
         moves = [recordings[index].moves_after(beats)[:, is_steady].ravel() for index in members]
         ranked = np.take(members, cdist(moves, moves, "cityblock").argsort(axis=1))

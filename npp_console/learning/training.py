@@ -21,6 +21,7 @@ from npp_console.plant.errors import InputError
 from npp_console.plant.spans import Spans
 
 _UPDATES_TO_A_SURVEY = 1500
+_FOR_RULES_ALONE = {"mimics", "moves", "causes"}
 
 Progress = Callable[[float], None]
 """Told the share of the work that is done. It may raise to cancel."""
@@ -93,7 +94,11 @@ def fit_model(
 
 
 def _check_start(design: Design, sensors: Sequence[Sensor], settings: Settings) -> None:
-    if design.sensors != tuple(sensors):
+    read, given = (
+        [sensor.model_dump(exclude=_FOR_RULES_ALONE) for sensor in some]
+        for some in (design.sensors, sensors)
+    )
+    if read != given:
         raise InputError("The model to start from reads other sensors than this plant has.")
     if design.stride != settings.stride or "decay" in (design.repair, settings.repair):
         raise InputError("Training further takes the same stride, and repair by estimate.")

@@ -37,6 +37,8 @@ class Sensor(Schema):
     """A controller acts on it, so its failure moves the plant."""
     moves: tuple[str, ...] = ()
     """The readings that then truly move, and that are therefore not blamed."""
+    causes: tuple[str, ...] = ()
+    """Events that the controller then brings about, but only once the failure is plain."""
 
     @model_validator(mode="after")
     def _check_settings(self) -> Self:
@@ -44,8 +46,8 @@ class Sensor(Schema):
             raise ValueError(f"{self.tag}: low must be below high")
         if self.scale == "log" and self.low <= 0:
             raise ValueError(f"{self.tag}: a log scale needs a positive low")
-        if self.moves and not self.steers:
-            raise ValueError(f"{self.tag}: moves needs steers = true")
+        if (self.moves or self.causes) and not self.steers:
+            raise ValueError(f"{self.tag}: moves and causes need steers = true")
         return self
 
 
@@ -78,8 +80,9 @@ class Plant(Schema):
             if repeated := [name for name, count in Counter(names).items() if count > 1]:
                 raise ValueError(f"{repeated[0]} is listed twice")
         for sensor in self.sensors:
-            if strays := [tag for tag in sensor.moves if tag not in self.tags]:
-                raise ValueError(f"{sensor.tag} moves {strays[0]}, which is not a sensor")
+            for tag in sensor.moves:
+                if tag == sensor.tag or tag not in self.tags:
+                    raise ValueError(f"{sensor.tag} moves {tag}, which is not another sensor")
         return self
 
     @cached_property

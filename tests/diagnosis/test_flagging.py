@@ -17,7 +17,7 @@ DESIGN = Design(
 )
 VERDICTS = (*DESIGN.classes, "diagnosing")
 NORMAL, TRIP, _ = np.eye(3) * 0.9997 + 0.0001
-LOOPS = [Sensor(tag=tag, name=tag, low=0, high=100, family="Steam pressure") for tag in "ABC"]
+LOOPS = [Sensor(tag=tag, name=tag, low=0, high=100, family="Steam pressure") for tag in "ABCD"]
 
 
 def stage_for(width=1, **changes):
@@ -42,7 +42,7 @@ def judged(consistency, **given):
     """By default, every reading is far from its estimate."""
     zero = np.zeros_like(consistency)
     usual = {"estimate": zero + 0.5, "missing": zero > 0}
-    usual |= dict.fromkeys(("reading", "despiked", "noise"), zero)
+    usual |= dict.fromkeys(("reading", "despiked", "noise", "peer"), zero)
     return SimpleNamespace(consistency=consistency, **usual | given)
 
 
@@ -128,6 +128,7 @@ def test_a_flag_is_cleared_after_minutes_of_agreement_but_not_between_two_swings
         ([0.12, -0.1], [True, True]),
         ([0.12, 0.35], [True, True]),
         ([-0.12, 0, -0.1], [False, False, False]),
+        ([0, 0, 0.12, 0.1], [False] * 4),
     ],
 )
 def test_like_loops_that_are_off_in_the_same_way_are_not_blamed(errors, blamed):

@@ -1,7 +1,5 @@
 """These fail if a shipped model loses its tolerance of noise, of faults or of flat signals."""
 
-from itertools import product
-
 import numpy as np
 import pytest
 
@@ -125,22 +123,6 @@ def test_a_tube_rupture_is_explained_by_radiation_but_never_by_a_flagged_sensor(
     assert "times normal" in best.text
     results.flagged[step, shipped.model.tags.index(best.tag)] = True
     assert best.tag not in [reason.tag for reason in explain(shipped.model, results, step).reasons]
-
-
-def test_a_controller_misled_by_its_channel_is_not_taken_for_a_malfunction():
-    model = Model.load(load_plant("pwr3").model_path)
-    drifts = product(("PZR_L_1", "PZR_P_1", "SG_P_C"), ("slow_drift_up", "rapid_drift_up"))
-    faults = [FailedSensor(tag=name, kind=kind, at=60) for name, kind in drifts]
-    faults += [
-        FailedSensor(tag=name, kind="step", size=15, at=60) for name in ("SG_P_A", "PZR_L_1")
-    ]
-    runs = simulate([Scenario(duration=600, noise=0.01, sensor_fault=(one,)) for one in faults])
-    results = Pipeline(model).run(np.stack([run.columns(model.tags) for run in runs]))
-    assert {model.verdicts[index] for index in results.diagnosis.flat}.isdisjoint(
-        model.design.events
-    )
-    blamed = [np.compress(flags.any(axis=0), model.tags).tolist() for flags in results.flagged]
-    assert blamed == [[fault.tag] for fault in faults]
 
 
 def test_a_log_with_a_row_every_other_beat_gives_the_same_events(shipped):

@@ -58,9 +58,10 @@ def test_it_is_unknown_after_minutes_despite_blanks_and_normal_once_it_is_back(m
 )
 def test_a_misled_controller_excuses_its_own_valve_alone(model, steady, moved, verdict):
     run = steady[None].copy()
-    run[:, 50:, model.tags.index("SG_P_A")] = np.nan
     run[:, 100:, model.tags.index(moved)] = 0.2 * model.sensors[model.tags.index(moved)].high
-    assert verdicts(model, Pipeline(model).run(run), [490]) == [verdict]
+    pipeline, called_failed = Pipeline(model), np.array([model.tags]) == "SG_P_A"
+    results, _ = pipeline.advance(run, pipeline.start(), called_failed.astype(int))
+    assert verdicts(model, results, [490]) == [verdict]
 
 
 def test_blocks_of_any_length_give_the_same_verdicts(model, run):
