@@ -1,4 +1,4 @@
-"""What a suspect's other channels, like loops and controllers say, before it is flagged.
+"""The last word for a suspect: how else its reading could be true.
 
 Arrays are sensors × runs, in shares of span.
 """
@@ -26,6 +26,7 @@ class Corroboration:
         self._twins = _family_members(families_of(design.sensors))
         is_other_loop = quantities[self._twins] != quantities
         self._is_other_loop = is_other_loop[..., None] & ~self.voted
+        self._demands = np.array([[sensor.demands] for sensor in design.sensors])
         self._controllers = Controllers(design)
 
     def spares(self, health: Health, step: int, flagged: Bools, overrules: Ints | None) -> Bools:
@@ -34,6 +35,7 @@ class Corroboration:
         blamed = flagged if overrules is None else flagged & (overrules >= 0)
         spared = self._controllers.moved_by(blamed | in_doubt, missing, overrules)
         spared |= self._share_their_error(health, step, blamed)
+        spared |= self._demands & (health.reading[step] > 0.5)
         spared[self._channels] |= self._lack_majority(health, step, flagged)
         spared &= ~missing
         return spared

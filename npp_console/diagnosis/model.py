@@ -111,8 +111,8 @@ class Ranges:
     lowest: Floats
     highest: Floats
 
-    def excess(self, row: int, levels: Floats, noise: Floats) -> Floats:
-        """How far levels, ... × inputs × runs, are outside one class's range, noise aside."""
+    def excess(self, row: int | slice, levels: Floats, noise: Floats) -> Floats:
+        """How far levels, ... × inputs × runs, are outside a class's range, noise aside."""
         lowest, highest = self.lowest[row, :, None], self.highest[row, :, None]
         beyond: Floats = np.maximum(lowest - levels, levels - highest) - NOISE_MARGIN * noise
         return beyond
@@ -163,6 +163,8 @@ class Model:
     precedents: Precedents | None = None
     residuals: Ranges | None = None
     """How far sound readings were from their estimates in each event's first minutes."""
+    openings: Ranges | None = None
+    """The same for single samples, in each event's first beats alone."""
     seen: frozenset[int] = frozenset()
     """Fingerprints of the training runs, so that a score on one of them can say so."""
 
@@ -247,4 +249,5 @@ _PARTS: dict[str, type] = {
     "ranges": Ranges,
     "precedents": Precedents,
     "residuals": Ranges,
+    "openings": Ranges,
 }

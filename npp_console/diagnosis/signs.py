@@ -38,6 +38,7 @@ _GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
 _STIRRED = 1.0
 """A compressed move of a little over one unit."""
 _OUT_OF_RANGE, _MISFIT = 0.1, 0.01
+_OPENING_MISFIT = 0.005
 _FIRST_BEATS = 4
 _PEGGED = 0.47
 """From mid-span. Noise keeps a reading a little off the end."""
@@ -98,6 +99,18 @@ class Signs:
         residual = health.despiked[at] - health.estimate[at]
         is_beyond = residuals.excess(event, residual, health.noise[at]) > _MISFIT
         return bool((is_beyond[:, 0] & self._sound(beat)).any())
+
+    def opening_misfits(self, beat: Beat) -> tuple[int, ...]:
+        """The classes in whose opening two trusted readings were never this far from estimates."""
+        health, at = self._health, (beat[0], slice(None), beat[1], None)
+        if (openings := self._model.openings) is None:
+            return ()
+        excess = openings.excess(
+            slice(None), health.reading[at] - health.estimate[at], health.noise[at]
+        )
+        is_beyond = (excess > _OPENING_MISFIT) & (health.trust[at] > HALF)
+        misfits = count_quantities(self._shares, is_beyond) >= _FEWEST_QUANTITIES
+        return tuple(np.flatnonzero(misfits).tolist())
 
     def leave_unexplained(self, event: int, symptoms: tuple[int, ...], beat: Beat) -> bool:
         """Whether one of these, sound or not, is outside the event's range.

@@ -61,6 +61,8 @@ DOUBT_OF_DISCORD = 0.3
 """Readings that contradict the model hold up any event, and add this much doubt a second."""
 DOUBT_OF_MISFIT = 2 * DOUBT_DOUBLING
 """Added each time that an event would be confirmed, but for one such reading."""
+OPENING_BEATS, _MISFIT_BEATS = 10, 2
+"""Of diagnosing. Twins that both trip the plant differ in these alone."""
 AFTERMATH_SECONDS, _AFTERMATH_BEATS = 100.0, 20
 """A taught event is plain by the time that it upsets the whole plant. This much later, none is."""
 LINGERING_SECONDS = 120.0
@@ -87,6 +89,8 @@ class Case:
     """The readings' baseline when the verdict last ceased to be normal."""
     first_symptoms: tuple[int, ...] = ()
     """The sensors that moved just then. Few fail at that very time, however they look."""
+    misfits: tuple[int, ...] = ()
+    """Each event, once for each beat just after that whose readings did not fit its opening."""
     upheaval: int = 0
     """Beats of diagnosing in which much of the plant was away from that."""
     unprecedented: int = -1
@@ -197,6 +201,8 @@ class VerdictStage:
         if case.verdict == self._diagnosing and case.left_from and not blind:
             if case.age == 0:
                 case.first_symptoms = signs.first_symptoms(beat)
+            if case.age < OPENING_BEATS and case.saw_normal:
+                case.misfits += signs.opening_misfits(beat)
             case.upheaval += signs.shows_upheaval(case.left_from, beat)
         is_candidate = case.leader in self._places and case.verdict not in self._places
         if is_candidate and not blind and self._is_contradicted(case, signs, beat):
@@ -214,7 +220,7 @@ class VerdictStage:
         case.blind = case.blind + 1 if blind else 0
         if verdict == _NORMAL:
             case.doubt, case.glimpsed_normal, case.unprecedented = 0, True, -1
-            case.first_symptoms, case.was_marked = (), False
+            case.first_symptoms, case.misfits, case.was_marked = (), (), False
             case.saw_normal = case.saw_normal or self._held(case.normal, RETURN_TO_NORMAL)
         elif case.blind > LONGEST_BLIND_BEATS:
             case.glimpsed_normal = case.saw_normal = False
@@ -286,8 +292,10 @@ class VerdictStage:
             return True
         if not self._is_proved(case):
             return False
-        if case.first_symptoms and signs.leave_unexplained(case.leader, case.first_symptoms, beat):
-            # Waiting will not do: that symptom may pass once the plant trips.
+        if case.misfits.count(case.leader) >= _MISFIT_BEATS or (
+            case.first_symptoms and signs.leave_unexplained(case.leader, case.first_symptoms, beat)
+        ):
+            # Waiting will not do: the difference may pass once the plant trips.
             case.doubt = MOST_DOUBT
         if case.left_from and signs.are_slight(case.left_from, beat):
             lacks = signs.lack_precedent(case.leader, case.left_from, case.first_symptoms, beat)

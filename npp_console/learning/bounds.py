@@ -9,6 +9,7 @@ from npp_console.diagnosis.model import Design, Envelope, Model, Precedents, Ran
 from npp_console.diagnosis.signs import LEAST_MOVE, MOVED, SLIGHT_SHARE
 from npp_console.diagnosis.symptoms import LONE_MOVE
 from npp_console.diagnosis.unrest import describe_load, no_load_yet
+from npp_console.diagnosis.verdict import OPENING_BEATS
 from npp_console.learning.corpus import Recording, calm_runs, erratic_sensors, runs_of
 from npp_console.learning.survey import healths
 from npp_console.plant.arrays import Bools, Floats
@@ -29,6 +30,8 @@ _ONSET_BEATS = 2
 """An event has yet to show in these, and none is confirmed so soon."""
 _RUNS_FOR_RESIDUALS, _RESIDUAL_BEATS, _ODD_SHARE = 256, np.arange(-20, 60), 0.02
 """The share is of runs, at either end. Mostly an operator has just done something in those."""
+_OPENING_BEATS, _PHASES = np.arange(-20, OPENING_BEATS + _ONSET_BEATS), (0, -0.5)
+"""An event need not start on a beat."""
 _PRECEDENTS, _MOMENTS = 64, 16
 _LAST_PRECEDENT_BEAT, _LAST_PRECEDENT_SECONDS = 120, 600.0
 _MOVED_UNDER_NOISE, _LEAST_UNDER_NOISE = 2 * MOVED, 2 * LEAST_MOVE
@@ -116,6 +119,21 @@ def fit_residuals(recordings: list[Recording], model: Model) -> Ranges:
             shown, known = residuals[_RESIDUAL_BEATS >= _ONSET_BEATS], ~_absent_from(runs)
             lowest[row, known] = -usual_peak(-shown)[known]
             highest[row, known] = usual_peak(shown)[known]
+    return Ranges(lowest, highest)
+
+
+def fit_openings(recordings: list[Recording], model: Model) -> Ranges:
+    highest = np.ones((len(model.classes), len(model.sensors)), dtype=np.float32)
+    lowest = -highest
+    for row, event in enumerate(model.design.events, start=1):
+        runs = runs_of(event, recordings)
+        batches = (
+            health
+            for phase in _PHASES
+            for _, health in healths(model, runs, range(len(runs)), _OPENING_BEATS + phase)
+        )
+        shown = np.concatenate([(h.reading - h.estimate)[_OPENING_BEATS > 0] for h in batches], 2)
+        lowest[row], highest[row] = shown.min(axis=(0, 2)), shown.max(axis=(0, 2))
     return Ranges(lowest, highest)
 
 

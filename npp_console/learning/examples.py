@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from npp_console.plant.arrays import Bools, Floats
+from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.definition import NORMAL, UNKNOWN
 from npp_console.runs.run import Label
 
@@ -72,7 +72,7 @@ def between(first: Floats, second: Floats, fraction: Floats | float) -> Floats:
     return blend
 
 
-def stretched(shares: Floats, positions: Floats) -> Floats:
+def stretched(shares: Floats, positions: Floats | Ints) -> Floats:
     """Rows at fractional positions; beyond either end, that end's row."""
     positions = positions.clip(0, len(shares) - 1)
     before, after = positions.astype(int), np.ceil(positions).astype(int)

@@ -30,6 +30,8 @@ class Settings(Schema):
     """As in a model's design. None of these is taught as the second of two events."""
     zeroing: bool = False
     """As in a model's design. It is for a plant that runs for hours at changing load."""
+    openings: bool = False
+    """Whether an event must open as it did in training. It takes many runs that are much alike."""
     straying: float = Field(default=0, ge=0, le=1)
     """The share of events in which a few sound sensors slowly leave the recorded course."""
     large_errors: float = Field(default=0, ge=0)

@@ -14,6 +14,7 @@ from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.signs import Signs
 from npp_console.learning.corpus import Recording
 from npp_console.learning.episodes import pooled_noise
+from npp_console.learning.examples import stretched
 from npp_console.plant.arrays import Floats, Ints
 from npp_console.plant.spans import Spans
 from npp_console.runs.noise import Noise, NoiseSource
@@ -47,14 +48,14 @@ def weaknesses(model: Model, recordings: list[Recording]) -> Floats:
 
 
 def healths(
-    model: Model, recordings: Sequence[Recording], chosen: Sequence[int], beats: Ints
+    model: Model, recordings: Sequence[Recording], chosen: Sequence[int], beats: Floats | Ints
 ) -> Iterator[tuple[list[int], Health]]:
     """Batches of the chosen runs, over these beats from their onsets, in slight noise."""
     design, spans = model.design, Spans(model.sensors)
     stage = HealthStage(design, model.scales, model.estimator, model.monitor)
     for rows in batched(chosen, _RUNS_AT_ONCE, strict=False):
         runs = [recordings[row] for row in rows]
-        quiet = np.stack([run.readings.take(run.onset + beats, 0, mode="clip") for run in runs])
+        quiet = np.stack([stretched(run.readings, run.onset + beats) for run in runs])
         noise = NoiseSource(pooled_noise(_NOISE, design.stride), spans, rows[0], len(runs))
         shares = spans.to_share(noise.apply(spans.from_share(quiet))).clip(0, 1)
         shares = np.ascontiguousarray(shares.transpose(1, 2, 0))

@@ -10,7 +10,13 @@ import numpy as np
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.model import Design, Model
 from npp_console.diagnosis.network import Network
-from npp_console.learning.bounds import fit_envelope, fit_precedents, fit_ranges, fit_residuals
+from npp_console.learning.bounds import (
+    fit_envelope,
+    fit_openings,
+    fit_precedents,
+    fit_ranges,
+    fit_residuals,
+)
 from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.examples import Example, events_of
 from npp_console.learning.repeatable import repeatable, tune_thread
@@ -21,7 +27,7 @@ from npp_console.plant.errors import InputError
 from npp_console.plant.spans import Spans
 
 _UPDATES_TO_A_SURVEY = 1500
-_FOR_RULES_ALONE = {"mimics", "moves", "causes"}
+_FOR_RULES_ALONE = {"demands", "mimics", "moves", "causes"}
 
 Progress = Callable[[float], None]
 """Told the share of the work that is done. It may raise to cancel."""
@@ -81,6 +87,7 @@ def fit_model(
         precedents = fit_precedents(recordings, design)
         # With fewer runs than an envelope takes, new runs fit far worse than these.
         residuals = fit_residuals(recordings, trained) if envelope else None
+        openings = fit_openings(recordings, trained) if settings.openings else None
     seen = frozenset(recording.fingerprint for recording in recordings)
     model = replace(
         trained,
@@ -88,6 +95,7 @@ def fit_model(
         ranges=fit_ranges(recordings, design),
         precedents=precedents,
         residuals=residuals,
+        openings=openings,
         seen=seen | start.seen if start else seen,
     )
     return _with_odds(model, settings)

@@ -30,6 +30,8 @@ class Sensor(Schema):
     """Redundant channels name the one quantity that they all measure."""
     states: tuple[str, ...] = ()
     """For an indication rather than a measurement: the words for 0, 1, ..."""
+    demands: bool = False
+    """An indication that calls for an action, which may fail. It is not blamed for being on."""
     model_input: bool = True
     mimics: tuple[str, ...] = ()
     """Events that this sensor's failure alone can pass for."""

@@ -166,3 +166,9 @@ def test_a_reading_that_a_misled_controller_moves_is_not_blamed():
     assert flags_in_an_event(stage_for(sensors=sensors), misled, 0.001) == [True, False, True]
     alone = [[0, 0.3, 0]] * 5
     assert flags_in_an_event(stage_for(sensors=sensors), alone, 0.001) == [False, True, False]
+
+
+@pytest.mark.parametrize(("error", "blamed"), [(0.5, False), (-0.5, True)])
+def test_a_demand_that_nothing_follows_is_blamed_only_for_being_off(error, blamed):
+    stage = stage_for(sensors=[lamp("trip").model_copy(update={"demands": True})])
+    assert flags_in_an_event(stage, [[error]] * 5, 0.001) == [blamed]

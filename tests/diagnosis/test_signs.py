@@ -125,6 +125,22 @@ def test_one_sound_sensor_misfits_an_event_that_never_had_it_so_far_from_its_est
     assert [found.show_misfit(event, (0, 0)) for event in (0, 1)] == expected
 
 
+@pytest.mark.parametrize(
+    ("off", "options", "expected"),
+    [
+        ("ab", {"lasting": False}, (0,)),
+        ("a", {}, ()),
+        ("axy", {}, ()),
+        ("ab", {"failed": "a"}, ()),
+        ("ab", {"noise": 0.05}, ()),
+    ],
+)
+def test_two_trusted_quantities_misfit_an_events_opening(off, options, expected):
+    highest = np.array([[0.1], [0.3]]).repeat(len(TAGS), axis=1)
+    found = signs(off, openings=Ranges(-highest, highest), **options)
+    assert found.opening_misfits((0, 0)) == expected
+
+
 def test_a_symptom_out_of_range_is_unexplained_however_failed_it_looks_unless_pegged():
     found, at_zero = signs("a", failed="a"), (1,)
     assert [found.leave_unexplained(event, (0,), (0, 0)) for event in (0, 1)] == [True, False]

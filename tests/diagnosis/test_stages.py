@@ -61,6 +61,7 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
         leave_unexplained=lambda *given: given[-1][0] < shown.get("first_symptom_until", 0),
         rule_out=lambda event, _: VERDICTS[event] == shown.get("ruled_out"),
         show_misfit=lambda _, beat: beat[0] < shown.get("misfit_until", 0),
+        opening_misfits=lambda beat: (1,) * (beat[0] in shown.get("leak_misfits", ())),
         lack_precedent=lambda event, *_: VERDICTS[event] == shown.get("unprecedented"),
         are_slight=lambda _, beat: beat[0] < shown.get("slight_until", 1000),
         shows_upheaval=lambda *_: shown.get("upheaval", False),
@@ -111,6 +112,19 @@ def test_a_misfit_holds_up_an_event_that_was_seen_to_begin_and_is_remembered():
     assert verdicts((NORMAL, 5), (LEAK, 60), misfit_until=10)[0][-1] == "leak"
     assert verdicts((NORMAL, 5), (likely, 60), misfit_until=15)[0][-1] == "unknown"
     assert verdicts((LEAK, 60), misfit_until=60)[0][-1] == "leak"
+
+
+@pytest.mark.parametrize(
+    ("event", "beats", "last"),
+    [
+        (LEAK, (7, 8), "unknown"),
+        (LEAK, (7,), "leak"),
+        (LEAK, (17, 18), "leak"),
+        (TRIP, (7, 8), "trip"),
+    ],
+)
+def test_an_event_that_opened_unlike_its_training_is_not_confirmed_once_it_fits(event, beats, last):
+    assert verdicts((NORMAL, 5), (TORN, 15), (event, 60), leak_misfits=beats)[0][-1] == last
 
 
 def test_an_event_that_a_first_symptom_ruled_out_is_not_confirmed_once_that_has_passed():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from npp_console.diagnosis.model import Model
-from npp_console.learning.bounds import fit_residuals
+from npp_console.learning.bounds import fit_openings, fit_residuals
 from npp_console.learning.corpus import pooled
 from npp_console.learning.simulated import simulated_examples
 from npp_console.learning.stories import Storyteller
@@ -60,3 +60,10 @@ def test_an_event_is_held_to_its_residuals_only_by_the_word_of_many_runs(model, 
     lacking = fit_residuals([replace(runs[1], readings=blank, truth=blank)] * 100, model)
     assert lacking.highest[row, sump] == 1
     assert -0.02 < many.lowest[row, sump] < many.highest[row, sump] < 0.02
+
+
+def test_an_events_opening_covers_its_own_runs_and_little_else(model, runs):
+    model = replace(model, design=model.design.model_copy(update={"events": {"sgtr": ()}}))
+    openings, sump = fit_openings(runs, model), model.tags.index("SUMP_L")
+    assert -0.02 < openings.lowest[1, sump] < openings.highest[1, sump] < 0.02
+    assert (openings.highest[[0, 2]] == 1).all()
