@@ -28,8 +28,6 @@ _UNKNOWN_ALLOWANCE = constant(1.4)
 """Blame fades once the probability of unknown, taken with caution, passes 1 − 1 / this."""
 _WIDEST_STEADY_RANGE, _STEADY_STRICTNESS = 0.13, constant(3)
 """A reading that load hardly moves is often the one sign of a manoeuvre, or of a slow event."""
-_NEAR_AND_FAR, _NEAR_LEVEL = np.array([0.05, 0.12]), 0.02
-"""From the estimate, in span. Noise can hold a sound reading near it, but hardly far away."""
 _OUTVOTED = constant(0.05)
 """A channel this far from the median of its redundant channels, in span, is wrong in any event."""
 
@@ -51,7 +49,6 @@ class FlagStage:
         self._any_voted = self._voted.any()
         is_steady = (normal_widths < _WIDEST_STEADY_RANGE)[:, None] & ~self._voted
         self._strictness = np.where(is_steady, _STEADY_STRICTNESS, ONE)
-        self._far_level = design.far_flag_level
         self._caution, self._unknown = design.caution, np.array(len(design.classes) - 1)
         self._acquittal = AcquittalStage(design)
         self._early_beats = np.array(int(EARLY_SECONDS / design.beat))
@@ -97,9 +94,7 @@ class FlagStage:
         is_late = np.where(is_abnormal, abnormal, calm) > self._late_beats
         never_calm = calm < _FEWEST_CALM_BEATS
         is_early = calm < np.where(is_abnormal, self._opening_beats, self._early_beats)
-        level = np.where(
-            (is_early | is_late)[:, None], RAISE_WARILY_BELOW, self._usual_level(health)
-        )
+        level = np.where(is_early | is_late, RAISE_WARILY_BELOW, FAILED_BELOW)[:, None]
         suspect = consistency * self._strictness < level
         if np.count_nonzero(is_unnamed := verdicts >= self._unknown):
             is_unnamed &= never_calm | (verdicts == self._unknown)
@@ -115,9 +110,3 @@ class FlagStage:
             flagged = flags[step] = raised | (flagged & ~held[step, 1])
         following = FlagState(flagged, lengths[-1], abnormal[-1], calm[-1], acquittal)
         return consistency, flags, following
-
-    def _usual_level(self, health: Health) -> Floats:
-        if self._far_level is None:
-            return FAILED_BELOW
-        distance = np.abs(health.reading - health.estimate)
-        return np.interp(distance, _NEAR_AND_FAR, (_NEAR_LEVEL, self._far_level))

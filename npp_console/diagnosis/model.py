@@ -36,8 +36,6 @@ class Design(Schema):
     """A wrong name costs more than none, so decisions count unknown's odds this many times."""
     caution_with_failures: float | None = Field(default=None, ge=1)
     """For the verdict on an event, if a few sensors have plainly failed and explain the doubt."""
-    far_flag_level: float | None = Field(default=None, gt=0, le=0.5)
-    """The consistency that raises a flag can grow to this as a reading leaves its estimate."""
     events: dict[str, tuple[str, ...]]
     """Each event, with the locations that it can have."""
     operable: tuple[str, ...] = ()

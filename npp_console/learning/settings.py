@@ -52,5 +52,3 @@ class Settings(Schema):
     """Scales the odds of unknown up again, for verdicts and flags alone."""
     caution_with_failures: float | None = Field(default=None, ge=1)
     """Replaces it while a few sensors have plainly failed. Not for events that have near twins."""
-    far_flag_level: float | None = Field(default=None, gt=0, le=0.5)
-    """As in a model's design. It is for a plant whose estimates hold in runs that it never saw."""

@@ -60,7 +60,6 @@ def fit_model(
         repair=settings.repair,
         caution=settings.caution,
         caution_with_failures=settings.caution_with_failures,
-        far_flag_level=settings.far_flag_level,
         events=events_of([recording.label for recording in recordings]),
         operable=settings.operable,
         zeroing=settings.zeroing,

@@ -142,21 +142,10 @@ def test_a_flagged_loop_excuses_no_other():
 
 
 @pytest.mark.parametrize(
-    ("options", "error", "consistency", "blamed"),
-    [
-        ({}, 0.12, 0.2, False),
-        ({"far_flag_level": 0.3}, 0.12, 0.2, True),
-        ({"far_flag_level": 0.3}, 0.05, 0.2, False),
-        ({"far_flag_level": 0.3}, 0.05, 0.04, False),
-        ({"far_flag_level": 0.3}, 0.05, 0.01, True),
-        ({"width": 0.05}, 0.12, 0.04, False),
-        ({"width": 0.05}, 0.12, 0.01, True),
-    ],
+    ("width", "consistency", "blamed"), [(1, 0.04, True), (0.05, 0.04, False), (0.05, 0.01, True)]
 )
-def test_blame_needs_less_for_a_far_reading_and_more_for_a_steady_one(
-    options, error, consistency, blamed
-):
-    assert flags_in_an_event(stage_for(**options), [[error]] * 5, consistency) == [blamed]
+def test_blame_needs_more_for_a_reading_that_load_hardly_moves(width, consistency, blamed):
+    assert flags_in_an_event(stage_for(width), [[0.12]] * 5, consistency) == [blamed]
 
 
 def test_a_reading_that_a_misled_controller_moves_is_not_blamed():
