@@ -49,8 +49,7 @@ class Inventor:
         self._stride, self._spans = design.stride, Spans(design.sensors)
         sensors, self._erratic = design.sensors, erratic
         # Ways to group sensors that move together: channels, like loops, whole systems.
-        systems = design.groups
-        self._groupings = [quantities_of(sensors)[0], families_of(sensors), systems]
+        self._groupings = [quantities_of(sensors)[0], families_of(sensors), design.groups]
 
     def invent(self, noise: Noise) -> Story:
         """`noise` is what the instruments will add, which can hide a difference."""

@@ -5,6 +5,7 @@ import pytest
 
 from npp_console.guidance.commands import Acknowledge, GoToStep, ResetAlarms
 from npp_console.guidance.results import AlarmState
+from npp_console.plant.catalog import load_plant
 from npp_console.runs.faults import SensorFault
 from npp_console.runs.noise import PLANT_LIKE
 from tests.guidance.watching import Crew, Watched
@@ -117,6 +118,13 @@ def test_a_flagged_channel_is_named_by_its_alarm_and_gets_side_advice(simulated)
     assert handbook.alarms_at(results, 200, use_flags=False)[0].suspect_tags == ()
     advice = handbook.advice(results, 200)
     assert (advice.procedures, advice.side.id) == ((), "AOP-INST")
+
+
+def test_every_sensor_that_steers_gets_side_advice(simulated):
+    controlling = Watched("pwr3", simulated["normal"], "normal").handbook.signals.controlling
+    assert {sensor.tag for sensor in load_plant("pwr3").plant.sensors if sensor.steers} <= {
+        *controlling
+    }
 
 
 @pytest.mark.parametrize(
