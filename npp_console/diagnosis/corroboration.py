@@ -6,7 +6,7 @@ Arrays are sensors × runs, in shares of span.
 import numpy as np
 
 from npp_console.diagnosis.controllers import Controllers
-from npp_console.diagnosis.health import SUSPECT_BELOW, Health, families_of, quantities_of
+from npp_console.diagnosis.health import SUSPECT_BELOW, Health, families_of, quantities_of, upheld
 from npp_console.diagnosis.model import NOISE_MARGIN, Design
 from npp_console.plant.arrays import Bools, Ints
 
@@ -32,7 +32,7 @@ class Corroboration:
     def spares(self, health: Health, step: int, flagged: Bools, overrules: Ints | None) -> Bools:
         """The sensors that are not to be flagged on this beat, however failed they look."""
         missing, in_doubt = health.missing[step], health.consistency[step] < SUSPECT_BELOW
-        blamed = flagged if overrules is None else flagged & (overrules >= 0)
+        blamed = upheld(flagged, overrules)
         spared = self._controllers.moved_by(blamed | in_doubt, missing, overrules)
         spared |= self._share_their_error(health, step, blamed)
         spared |= self._demands & (health.reading[step] > 0.5)

@@ -103,6 +103,11 @@ def taken_as_sound(health: Health, vouched: Bools) -> Health:
     )
 
 
+def upheld(flagged: Bools, overrules: Ints | None) -> Bools:
+    """The flags, less those of sensors that the user calls sound."""
+    return flagged if overrules is None else flagged & (overrules >= 0)
+
+
 def repair(health: Health, doubt: Floats) -> Floats:
     """Each reading, moved towards its estimate as far as it is doubted."""
     return health.reading + doubt * (health.estimate - health.reading)

@@ -146,8 +146,9 @@ class Signs:
         moves = np.arcsinh((health.despiked[at] - baseline) / unit)
         gaps = np.arcsinh(precedents.moves[event] / unit) - moves
         counts = self._sound(beat)
-        stirred, groups = counts & (np.abs(moves) > _STIRRED), self._model.design.groups
+        stirred = counts & (np.abs(moves) > _STIRRED)
         for column in symptoms:
+            groups = self._model.design.groups
             beside = stirred & (groups == groups[column])
             counts[column] |= count_quantities(self._shares, beside) >= _FEWEST_QUANTITIES
         weights = np.sqrt(self._shares) * counts * ~np.isnan(gaps[0])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from npp_console.diagnosis.controllers import Controllers
-from npp_console.diagnosis.health import Health
+from npp_console.diagnosis.health import Health, upheld
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.running import streaks
 from npp_console.diagnosis.verdict import Verdicts
@@ -59,7 +59,7 @@ class StillnessStage:
         if self._ranges is None:
             return verdicts, state
         moved = self._ranges.excess(_NORMAL, health.despiked, health.noise) > _MOVED
-        blamed = flagged if overrules is None else flagged & (overrules >= 0)
+        blamed = upheld(flagged, overrules)
         steered = self._controllers.moved_by(blamed, health.missing, overrules)
         moved &= self._is_still & ~(blamed | health.missing | steered)
         lull = streaks(~moved.any(axis=1), state.lull)

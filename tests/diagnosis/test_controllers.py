@@ -47,6 +47,15 @@ def test_a_misled_controller_is_no_malfunction_and_only_its_sensor_is_blamed(mod
     assert blamed[-4:] == [{tag} for tag in steering]
 
 
+def test_a_drifting_level_channel_is_flagged_before_the_plant_is_given_up_as_unknown(model):
+    kinds = ("slow_drift_up", "rapid_drift_up", "slow_drift_down")
+    faults = [FailedSensor(tag="PZR_L_1", kind=kind, at=60) for kind in kinds]
+    scenarios = [Scenario(duration=400, noise=0.01, sensor_fault=(one,)) for one in faults]
+    results = Pipeline(model).run(readings_of(model, scenarios))
+    assert {model.verdicts[index] for index in results.diagnosis.flat} <= {"normal", "diagnosing"}
+    assert results.flagged[:, -1, model.tags.index("PZR_L_1")].all()
+
+
 def test_a_sensor_that_the_user_strikes_out_still_misleads_its_controller(model):
     fault = FailedSensor(tag="SG_P_A", kind="step", size=20, at=150)
     readings = readings_of(model, [Scenario(duration=500, noise=0.01, sensor_fault=(fault,))])

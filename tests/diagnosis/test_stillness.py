@@ -54,7 +54,8 @@ def test_it_is_unknown_after_minutes_despite_blanks_and_normal_once_it_is_back(m
 
 
 @pytest.mark.parametrize(
-    ("moved", "verdict"), [("SG_RELIEF_A", "normal"), ("SG_RELIEF_B", "unknown")]
+    ("moved", "verdict"),
+    [("SG_RELIEF_A", "normal"), ("SG_RELIEF_B", "unknown"), ("SUMP_L", "unknown")],
 )
 def test_a_misled_controller_excuses_its_own_valve_alone(model, steady, moved, verdict):
     run = steady[None].copy()
