@@ -19,9 +19,9 @@ class Controllers:
         pairs = [[sensor.tag in tags for tags in moves] for sensor in design.sensors]
         self._moves = np.array(pairs, dtype=bool)
 
-    def moved_by(self, failed: Bools, missing: Bools, overrules: Ints | None) -> Bools:
+    def moved_by(self, failed: Bools, readings_so_far: Floats, overrules: Ints | None) -> Bools:
         """The readings that these failures can truly move."""
-        misleading = failed & _can_mislead(missing, overrules)
+        misleading = failed & _can_mislead(readings_so_far, overrules)
         moved: Bools = self._moves @ misleading.take(self._steering, axis=-2)
         return moved
 
@@ -30,11 +30,12 @@ class Controllers:
         if not len(self._steering):
             return health.consistency
         consistency, columns = health.consistency.copy(), self._steering
-        can_mislead = _can_mislead(health.missing, overrules)[:, columns]
+        can_mislead = _can_mislead(health.readings_so_far, overrules)[:, columns]
         consistency[:, columns] = np.where(can_mislead, consistency[:, columns], ONE)
         return consistency
 
 
-def _can_mislead(missing: Bools, overrules: Ints | None) -> Bools:
-    """A blank misleads no controller, but a reading that only the user has struck out still may."""
-    return ~missing if overrules is None else np.where(overrules == 0, ~missing, overrules > 0)
+def _can_mislead(readings_so_far: Floats, overrules: Ints | None) -> Bools:
+    """A sensor that was not logged cannot. A lost signal can: a controller holds its last value."""
+    is_logged = readings_so_far > 0
+    return is_logged if overrules is None else np.where(overrules == 0, is_logged, overrules > 0)

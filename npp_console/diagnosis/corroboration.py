@@ -31,13 +31,13 @@ class Corroboration:
 
     def spares(self, health: Health, step: int, flagged: Bools, overrules: Ints | None) -> Bools:
         """The sensors that are not to be flagged on this beat, however failed they look."""
-        missing, in_doubt = health.missing[step], health.consistency[step] < SUSPECT_BELOW
         blamed = upheld(flagged, overrules)
-        spared = self._controllers.moved_by(blamed | in_doubt, missing, overrules)
+        in_doubt = blamed | (health.consistency[step] < SUSPECT_BELOW)
+        spared = self._controllers.moved_by(in_doubt, health.readings_so_far[step], overrules)
         spared |= self._share_their_error(health, step, blamed)
         spared |= self._demands & (health.reading[step] > 0.5)
         spared[self._channels] |= self._lack_majority(health, step, flagged)
-        spared &= ~missing
+        spared &= ~health.missing[step]
         return spared
 
     def _share_their_error(self, health: Health, step: int, flagged: Bools) -> Bools:

@@ -60,7 +60,7 @@ class StillnessStage:
             return verdicts, state
         moved = self._ranges.excess(_NORMAL, health.despiked, health.noise) > _MOVED
         blamed = upheld(flagged, overrules)
-        steered = self._controllers.moved_by(blamed, health.missing, overrules)
+        steered = self._controllers.moved_by(blamed, health.readings_so_far, overrules)
         moved &= self._is_still & ~(blamed | health.missing | steered)
         lull = streaks(~moved.any(axis=1), state.lull)
         unexplained = streaks(lull < self._lull_beats, state.unexplained)

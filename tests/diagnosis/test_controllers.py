@@ -9,7 +9,7 @@ from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.pipeline import Pipeline
 from npp_console.plant.catalog import load_plant
 from npp_console.simulator.batch import simulate
-from npp_console.simulator.commands import FailedSensor, Malfunction
+from npp_console.simulator.commands import FailedSensor, LoadChange, Malfunction
 from npp_console.simulator.scenario import Scenario
 
 
@@ -60,6 +60,15 @@ def test_a_sensor_that_the_user_strikes_out_still_misleads_its_controller(model)
     fault = FailedSensor(tag="SG_P_A", kind="step", size=20, at=150)
     readings = readings_of(model, [Scenario(duration=500, noise=0.01, sensor_fault=(fault,))])
     assert diagnosed(model, readings, "SG_P_A", 1) == ([set()], [{"SG_P_A"}])
+
+
+def test_a_lost_signal_misleads_its_controller_and_is_no_malfunction(model):
+    fault = FailedSensor(tag="PZR_L_1", kind="dropout", at=150)
+    scenarios = [
+        Scenario(duration=800, noise=0.01, sensor_fault=(fault,), load_change=(change,))
+        for change in (LoadChange(to=to, rate=3, at=100) for to in (90, 80, 60))
+    ]
+    assert diagnosed(model, readings_of(model, scenarios)) == ([set()] * 3, [{"PZR_L_1"}] * 3)
 
 
 def test_a_steering_sensor_that_was_not_logged_holds_up_no_event_and_spares_no_sensor(model):
