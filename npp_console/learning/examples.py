@@ -34,6 +34,8 @@ class Example:
     """If the second of `parts` comes minutes after the first: the readings without it."""
     oddity: str = ""
     """How the event is unusual. If it is slow, small or cleared, it need not show."""
+    already_failed: tuple[int, ...] = ()
+    """The inputs whose failure stays in `readings` when scored, since the plant has answered it."""
 
 
 def fingerprint(example: Example) -> int:

@@ -74,6 +74,7 @@ def outcomes(model: Model, trials: Trials, results: Results) -> Outcomes:
     failed = fails_at <= last[:, None] * trials.step
     # A sensor that gives no signal is not a healthy one.
     unsound_from = np.minimum(fails_at, _first_time(flagged & results.missing, trials.step))
+    unsound_from[trials.already_failed] = 0
     spans = Spans(model.sensors)
     estimated, actual = (
         spans.to_share(values[runs, last]).clip(0, 1) for values in (results.estimate, trials.truth)

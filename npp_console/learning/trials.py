@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from npp_console.learning.examples import Example
-from npp_console.plant.arrays import Floats, Ints
+from npp_console.plant.arrays import Bools, Floats, Ints
 from npp_console.plant.definition import Sensor
 from npp_console.plant.spans import Spans
 from npp_console.runs.faults import FAULT_KINDS, FaultSource, SensorFault
@@ -50,6 +50,8 @@ class Trials:
     labels: tuple[Label, ...]
     faults: tuple[tuple[SensorFault, ...], ...]
     step: float
+    already_failed: Bools
+    """Runs × sensors. They are not among `faults`, and their flags are not scored."""
 
     @classmethod
     def joined(cls, parts: Sequence[Trials]) -> Trials:
@@ -67,6 +69,7 @@ class Trials:
             labels=tuple(label for part in parts for label in part.labels),
             faults=tuple(faults for part in parts for faults in part.faults),
             step=parts[0].step,
+            already_failed=np.concatenate([part.already_failed for part in parts]),
         )
 
 
@@ -97,6 +100,8 @@ def make_trials(
     labels = [example.label for example in examples]
     faults = [_draw_faults(sensors, condition.faults, label.start, rng) for label in labels]
     trials = trials_with(truth, labels, faults, sensors, step)
+    for failed, example in zip(trials.already_failed, examples, strict=True):
+        failed[[*example.already_failed]] = True
     noise = NoiseSource(condition.noise, Spans(sensors), seed, len(examples))
     return replace(trials, readings=noise.apply(trials.noiseless), lengths=lengths)
 
@@ -114,8 +119,10 @@ def trials_with(
         for fault in own:
             source.add(fault, run)
     readings = source.apply(truth, np.arange(steps) * step)
-    lengths = np.full(runs, steps)
-    return Trials(readings, readings, truth, lengths, (*labels,), (*map(tuple, faults),), step)
+    lengths, none = np.full(runs, steps), np.zeros((runs, len(sensors)), dtype=bool)
+    return Trials(
+        readings, readings, truth, lengths, (*labels,), (*map(tuple, faults),), step, none
+    )
 
 
 def _draw_faults(

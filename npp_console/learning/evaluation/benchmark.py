@@ -28,7 +28,7 @@ from npp_console.learning.evaluation.classifiers import (
     Windows,
     cut_windows,
 )
-from npp_console.learning.evaluation.healthy import HealthyExample, without_due_flags
+from npp_console.learning.evaluation.healthy import HealthyExample
 from npp_console.learning.evaluation.long_running import HOURS, score_long_running
 from npp_console.learning.evaluation.manoeuvres import manoeuvre_columns
 from npp_console.learning.evaluation.report import OURS, Report, Setting
@@ -162,7 +162,7 @@ class Benchmark:
             taught = (example for example in batch if self._suits(example, counted, model))
             was_seen += [fingerprint(example) in model.seen for example in taught]
             for case, examples, trials in self._trials([*map(as_true, batch)], model, sections):
-                results = without_due_flags(examples, pipeline.run(trials.readings))
+                results = pipeline.run(trials.readings)
                 rows = trial_rows(model, examples, trials, results)
                 if more_columns := _MORE_COLUMNS.get(case.section):
                     rows = rows.hstack(more_columns(model, examples, trials, results))

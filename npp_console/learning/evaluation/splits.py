@@ -160,8 +160,8 @@ def _simulated(folder: PlantFolder | None, count: int, seed: int) -> Split:
         runs = max(1, count // 4)
         operated = series("test", runs, Mix((NORMAL,), line_ups=0.35, upsets=0.15))
         yield from map(as_healthy, operated())
-        misled = map(as_misled, series("pairs", runs, Mix((NORMAL,), failed_channels=1.0))())
-        yield from (example for example in misled if example.failed)
+        misled = series("pairs", runs, Mix((NORMAL,), failed_channels=1.0))
+        yield from filter(None, map(as_misled, misled()))
 
     return Split(
         folder,
