@@ -208,8 +208,10 @@ class VerdictStage:
         if is_candidate and not blind and self._is_contradicted(case, signs, beat):
             case.certain = case.likely = 0
             case.add_doubt(DOUBT_OF_DISCORD * self._beat)
-        is_confirmed = case.verdict in self._places
-        verdict = self._review(case) if is_confirmed else self._decide(case, signs, beat, blind)
+        if case.verdict in self._places:
+            verdict = self._review(case, signs, beat)
+        else:
+            verdict = self._decide(case, signs, beat, blind)
         if verdict != case.verdict:
             if case.verdict == _NORMAL:
                 case.left_from = signs.baseline(beat)
@@ -347,13 +349,16 @@ class VerdictStage:
             return self._unknown
         return self._diagnosing
 
-    def _review(self, case: Case) -> int:
+    def _review(self, case: Case, signs: Signs, beat: Beat) -> int:
         """The next verdict, once an event is confirmed."""
         settled = case.age * self._beat >= SETTLE_SECONDS
         if case.leader == _NORMAL:
-            # A settled event that has faded from the readings still stands.
-            withdrawn = not settled and self._held(case.normal, RETURN_TO_NORMAL)
-            return _NORMAL if withdrawn else case.verdict
+            if not self._held(case.normal, RETURN_TO_NORMAL):
+                return case.verdict
+            if not settled:
+                return _NORMAL
+            # A settled event that has faded still stands, unless it may have been sensors failing.
+            return self._unknown if signs.few_failed[beat] else case.verdict
         if case.leader in self._operable:
             case.refuted = 0
             return case.verdict

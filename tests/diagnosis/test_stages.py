@@ -175,6 +175,11 @@ def test_the_initiating_event_stands_after_its_symptoms_fade():
     assert verdicts((NORMAL, 5), (LEAK, 60), (NORMAL, 60))[0][-1] == "leak"
 
 
+def test_an_event_that_fades_as_sensors_are_found_out_does_not_stand():
+    changes, _ = verdicts((NORMAL, 5), (LEAK, 60), (NORMAL, 60), few_failed=True)
+    assert changes[-3:] == ["leak", "unknown", "normal"]
+
+
 def test_a_second_event_makes_the_verdict_unknown():
     assert verdicts((NORMAL, 5), (LEAK, 60), (TRIP, 60))[0][-2:] == ["leak", "unknown"]
 
