@@ -5,7 +5,7 @@ Arrays are sensors × runs, in shares of span.
 
 import numpy as np
 
-from npp_console.diagnosis.controllers import Controllers
+from npp_console.diagnosis.controllers import Steering
 from npp_console.diagnosis.health import SUSPECT_BELOW, Health, families_of, quantities_of, upheld
 from npp_console.diagnosis.model import NOISE_MARGIN, Design
 from npp_console.plant.arrays import Bools, Ints
@@ -27,13 +27,13 @@ class Corroboration:
         is_other_loop = quantities[self._twins] != quantities
         self._is_other_loop = is_other_loop[..., None] & ~self.voted
         self._demands = np.array([[sensor.demands] for sensor in design.sensors])
-        self._controllers = Controllers(design)
 
-    def spares(self, health: Health, step: int, flagged: Bools, overrules: Ints | None) -> Bools:
+    def spares(
+        self, health: Health, steering: Steering, step: int, flagged: Bools, overrules: Ints | None
+    ) -> Bools:
         """The sensors that are not to be flagged on this beat, however failed they look."""
         blamed = upheld(flagged, overrules)
-        in_doubt = blamed | (health.consistency[step] < SUSPECT_BELOW)
-        spared = self._controllers.moved_by(in_doubt, health.readings_so_far[step], overrules)
+        spared = steering.moved_by(blamed | (health.consistency[step] < SUSPECT_BELOW), step)
         spared |= self._share_their_error(health, step, blamed)
         spared |= self._demands & (health.reading[step] > 0.5)
         spared[self._channels] |= self._lack_majority(health, step, flagged)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from npp_console.diagnosis.acquittal import AcquittalStage, AcquittalState
+from npp_console.diagnosis.controllers import Steering
 from npp_console.diagnosis.corroboration import Corroboration
 from npp_console.diagnosis.health import FAILED_BELOW, MOST_SUSPECTS, Health, count_suspects
 from npp_console.diagnosis.model import Design
@@ -66,6 +67,7 @@ class FlagStage:
     def advance(
         self,
         health: Health,
+        steering: Steering,
         classes: Floats,
         verdicts: Ints,
         blind: Bools,
@@ -106,7 +108,7 @@ class FlagStage:
         for step in range(len(flags)):
             raised = held[step, 0] & ~flagged
             if np.count_nonzero(raised):
-                raised &= ~self._corroboration.spares(health, step, flagged, overrules)
+                raised &= ~self._corroboration.spares(health, steering, step, flagged, overrules)
             flagged = flags[step] = raised | (flagged & ~held[step, 1])
         following = FlagState(flagged, lengths[-1], abnormal[-1], calm[-1], acquittal)
         return consistency, flags, following

@@ -65,8 +65,6 @@ class Health(NamedTuple):
     despiked: Floats
     """The median of the last three readings."""
     missing: Bools
-    readings_so_far: Floats
-    """A fading count, which is zero for a sensor that the run has not logged."""
     estimate: Floats
     spread: Floats
     """The error to expect of the estimate."""
@@ -272,7 +270,6 @@ class HealthStage:
             reading=reading,
             despiked=despiked,
             missing=missing,
-            readings_so_far=sums[:, 0],
             estimate=estimate,
             spread=spread,
             noise=noise,

@@ -44,6 +44,7 @@ class BeatState(NamedTuple):
     verdict: VerdictState
     flags: FlagState
     stillness: StillnessState
+    was_logged: Bools
     blind: Ints
     """Beats on end with too many inputs lost."""
 
@@ -90,6 +91,7 @@ class Pipeline:
             self._verdict.start(runs),
             self._flags.start(runs),
             self._stillness.start(runs),
+            self._controllers.start(runs),
             # A run that opens blind starts afresh, as after a long gap.
             np.full(runs, LONGEST_BLIND_BEATS),
         )
@@ -211,15 +213,16 @@ class Pipeline:
             probability[:, -1] += foreign
 
         signs = Signs(self.model, self._shares_of_quantity, believed, found.baseline, symptoms)
-        soundness = self._controllers.consistency(believed, overrules)
+        steering, logged = self._controllers.advance(health.missing, overrules, state.was_logged)
+        soundness = steering.soundness(believed.consistency)
         verdicts, verdict_state = self._verdict.advance(
             probability, found.places, soundness, signs, blind, state.verdict
         )
         consistency, flagged, flag_state = self._flags.advance(
-            health, probability, verdicts.diagnosis.T, blind, state.flags, overrules
+            health, steering, probability, verdicts.diagnosis.T, blind, state.flags, overrules
         )
         verdicts, stillness_state = self._stillness.advance(
-            health, flagged, overrules, probability, verdicts, state.stillness
+            health, steering, flagged, overrules, probability, verdicts, state.stillness
         )
         results = Results(
             probability=probability.transpose(_RUNS_FIRST),
@@ -236,4 +239,4 @@ class Pipeline:
             features=found.features.transpose(_RUNS_FIRST),
         )
         following = (health_state, classifier_state, unrest_state, verdict_state, flag_state)
-        return results, BeatState(*following, stillness_state, state.blind)
+        return results, BeatState(*following, stillness_state, logged, state.blind)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npp_console.diagnosis.controllers import Controllers
+from npp_console.diagnosis.controllers import Steering
 from npp_console.diagnosis.health import Health, upheld
 from npp_console.diagnosis.model import Model
 from npp_console.diagnosis.running import streaks
@@ -39,7 +39,6 @@ class StillnessStage:
         self._unknown = len(model.classes) - 1
         self._is_still = (model.normal_widths < _WIDEST_RANGE)[:, None]
         self._ranges = ranges if self._is_still.any() else None
-        self._controllers = Controllers(model.design)
         self._lull_beats = max(round(_LULL_SECONDS / beat), _FEWEST_LULL_BEATS)
         self._patience = max(round(_SECONDS_TO_FIND_OUT / beat), 2 * self._lull_beats)
 
@@ -49,6 +48,7 @@ class StillnessStage:
     def advance(
         self,
         health: Health,
+        steering: Steering,
         flagged: Bools,
         overrules: Ints | None,
         classes: Floats,
@@ -60,7 +60,7 @@ class StillnessStage:
             return verdicts, state
         moved = self._ranges.excess(_NORMAL, health.despiked, health.noise) > _MOVED
         blamed = upheld(flagged, overrules)
-        steered = self._controllers.moved_by(blamed, health.readings_so_far, overrules)
+        steered = steering.moved_by(blamed, slice(None))
         moved &= self._is_still & ~(blamed | health.missing | steered)
         lull = streaks(~moved.any(axis=1), state.lull)
         unexplained = streaks(lull < self._lull_beats, state.unexplained)

@@ -108,6 +108,7 @@ class Case:
     plain: int = 0
     placed: int = 0
     refuted: int = 0
+    explained_away: int = 0
     blind: int = 0
 
     def add_doubt(self, seconds: float) -> None:
@@ -148,7 +149,8 @@ class VerdictStage:
         ]
         self._mimicking = np.array([column for column, _ in mimicry], dtype=int)
         self._mimicked = [event for _, event in mimicry]
-        mimicked = {event for sensor in design.sensors for event in sensor.mimics}
+        # Waiting finds out a drifting reading, but not a lamp that stays off.
+        mimicked = {event for one in design.sensors if not one.states for event in one.mimics}
         self._slow_to_confirm = {row for row, name in enumerate(design.classes) if name in mimicked}
         self._operable = {row for row, name in enumerate(design.classes) if name in design.operable}
         self._places = {
@@ -352,13 +354,15 @@ class VerdictStage:
     def _review(self, case: Case, signs: Signs, beat: Beat) -> int:
         """The next verdict, once an event is confirmed."""
         settled = case.age * self._beat >= SETTLE_SECONDS
+        may_be_failures = case.normal > 0 and signs.few_failed[beat]
+        case.explained_away = case.explained_away + 1 if may_be_failures else 0
+        if settled and self._held(case.explained_away, RETURN_TO_NORMAL):
+            case.doubt = MOST_DOUBT
+            return self._unknown
         if case.leader == _NORMAL:
-            if not self._held(case.normal, RETURN_TO_NORMAL):
-                return case.verdict
-            if not settled:
-                return _NORMAL
-            # A settled event that has faded still stands, unless it may have been sensors failing.
-            return self._unknown if signs.few_failed[beat] else case.verdict
+            # Otherwise a settled event that has faded from the readings still stands.
+            withdrawn = not settled and self._held(case.normal, RETURN_TO_NORMAL)
+            return _NORMAL if withdrawn else case.verdict
         if case.leader in self._operable:
             case.refuted = 0
             return case.verdict

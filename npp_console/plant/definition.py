@@ -34,7 +34,7 @@ class Sensor(Schema):
     """An indication that calls for an action, which may fail. It is not blamed for being on."""
     model_input: bool = True
     mimics: tuple[str, ...] = ()
-    """Events that this sensor's failure alone can pass for."""
+    """Events that this sensor's failure can pass for, or that only it tells from another."""
     steers: bool = False
     """A controller acts on it, so its failure moves the plant."""
     moves: tuple[str, ...] = ()

@@ -62,13 +62,17 @@ def test_a_sensor_that_the_user_strikes_out_still_misleads_its_controller(model)
     assert diagnosed(model, readings, "SG_P_A", 1) == ([set()], [{"SG_P_A"}])
 
 
-def test_a_lost_signal_misleads_its_controller_and_is_no_malfunction(model):
+@pytest.mark.parametrize(("gap", "overrule"), [(0, 0), (120, 0), (0, -1)])
+def test_a_lost_signal_misleads_its_controller_and_is_no_malfunction(model, gap, overrule):
     fault = FailedSensor(tag="PZR_L_1", kind="dropout", at=150)
     scenarios = [
         Scenario(duration=800, noise=0.01, sensor_fault=(fault,), load_change=(change,))
         for change in (LoadChange(to=to, rate=3, at=100) for to in (90, 80, 60))
     ]
-    assert diagnosed(model, readings_of(model, scenarios)) == ([set()] * 3, [{"PZR_L_1"}] * 3)
+    readings = readings_of(model, scenarios)
+    readings[:, 180 : 180 + gap] = np.nan
+    blamed = set() if overrule else {"PZR_L_1"}
+    assert diagnosed(model, readings, "PZR_L_1", overrule) == ([set()] * 3, [blamed] * 3)
 
 
 def test_a_steering_sensor_that_was_not_logged_holds_up_no_event_and_spares_no_sensor(model):

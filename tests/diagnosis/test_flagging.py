@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from npp_console.diagnosis.controllers import Controllers
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.flagging import FlagStage
 from npp_console.diagnosis.model import Design
@@ -21,8 +22,16 @@ LOOPS = [Sensor(tag=tag, name=tag, low=0, high=100, family="Steam pressure") for
 
 
 def stage_for(width=1, **changes):
+    """A function that runs the stage from its start, and returns the flags."""
     design = Design(**DESIGN.model_dump() | changes)
-    return FlagStage(design, np.full(len(design.sensors), width))
+    stage, controllers = FlagStage(design, np.full(len(design.sensors), width)), Controllers(design)
+
+    def flags(health, classes, verdicts, blind):
+        runs = blind.shape[1]
+        steering, _ = controllers.advance(health.missing, None, controllers.start(runs))
+        return stage.advance(health, steering, classes, verdicts, blind, stage.start(runs))[1]
+
+    return flags
 
 
 def flags_in_an_event(stage, errors, consistency):
@@ -31,7 +40,7 @@ def flags_in_an_event(stage, errors, consistency):
     health = judged(np.where(errors, consistency, 1.0), despiked=0.5 + errors, reading=0.5 + errors)
     classes = np.repeat([NORMAL, TRIP], [15, len(errors) - 15], axis=0)[..., None]
     never = np.zeros((len(errors), 1), bool)
-    return stage.advance(health, classes, 0 * never, never, stage.start(1))[1][-1, :, 0].tolist()
+    return stage(health, classes, 0 * never, never)[-1, :, 0].tolist()
 
 
 def lamp(tag):
@@ -56,7 +65,7 @@ def test_only_a_plain_failure_is_flagged_in_a_plant_that_is_not_understood(calm,
     health = judged(np.zeros((6, 1, 3)), missing=missing)
     stage, classes = stage_for(), np.tile(TRIP[:, None], (6, 1, 3))
     classes[:calm] = NORMAL[:, None]
-    _, flags, _ = stage.advance(health, classes, given, np.zeros((6, 3), bool), stage.start(3))
+    flags = stage(health, classes, given, np.zeros((6, 3), bool))
     assert flags[-1, 0].tolist() == [True, blamed, True]
 
 
@@ -78,7 +87,7 @@ def test_blame_needs_more_with_little_calm_to_go_by_or_after_a_long_spell(calm, 
     consistency[-5:] = 0.03, 0.001
     health = judged(consistency)
     stage = stage_for()
-    _, flags, _ = stage.advance(health, classes.repeat(2, axis=2), 0 * never, never, stage.start(2))
+    flags = stage(health, classes.repeat(2, axis=2), 0 * never, never)
     assert flags[-1, 0].tolist() == [not wary, True]
 
 
@@ -89,7 +98,7 @@ def test_an_event_that_shows_within_seconds_had_no_calm_to_go_by(calm, blamed):
     consistency = np.full((len(classes), 1, 1), 0.03)
     health = judged(consistency)
     stage = stage_for(step=5)
-    _, flags, _ = stage.advance(health, classes, 0 * never, never, stage.start(1))
+    flags = stage(health, classes, 0 * never, never)
     assert flags[-1, 0, 0] == blamed
 
 
@@ -104,7 +113,7 @@ def test_indications_that_change_together_are_blamed_only_once_they_change_alone
     health = judged(consistency, reading=reading[1:], despiked=reading[:-1], missing=missing)
     stage, never = stage_for(sensors=[*map(lamp, "abcd")]), np.zeros((20, 4), bool)
     classes = np.tile(TRIP[:, None], (20, 1, 4))
-    _, flags, _ = stage.advance(health, classes, 0 * never, never, stage.start(4))
+    flags = stage(health, classes, 0 * never, never)
     assert flags[-1, 0].tolist() == [False, True, True, True]
 
 
@@ -115,7 +124,7 @@ def test_a_flag_is_cleared_after_minutes_of_agreement_but_not_between_two_swings
     health = judged(np.zeros((60, 1, 2)), despiked=despiked)
     stage, never = stage_for(), np.zeros((60, 2), bool)
     classes = np.tile(NORMAL[:, None], (60, 1, 2))
-    _, flags, _ = stage.advance(health, classes, 0 * never, never, stage.start(2))
+    flags = stage(health, classes, 0 * never, never)
     assert flags[[25, 27, 59], 0, 0].tolist() == [True, False, False]
     assert flags[3:, 0, 1].all()
 

@@ -178,6 +178,10 @@ def test_the_initiating_event_stands_after_its_symptoms_fade():
 def test_an_event_that_fades_as_sensors_are_found_out_does_not_stand():
     changes, _ = verdicts((NORMAL, 5), (LEAK, 60), (NORMAL, 60), few_failed=True)
     assert changes[-3:] == ["leak", "unknown", "normal"]
+    replaced = (NORMAL, 5), (LEAK, 60), (NORMAL, 4), (TRIP, 10)
+    assert verdicts(*replaced, few_failed=True)[0][-2:] == ["leak", "unknown"]
+    one_beat = np.arange(125) == 90
+    assert verdicts((NORMAL, 5), (LEAK, 60), (NORMAL, 60), few_failed=one_beat)[0][-1] == "leak"
 
 
 def test_a_second_event_makes_the_verdict_unknown():
