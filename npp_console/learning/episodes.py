@@ -6,6 +6,7 @@ import numpy as np
 
 from npp_console.diagnosis.model import Design
 from npp_console.learning.decoys import Decoy
+from npp_console.learning.masks import Mask, credit_under
 from npp_console.learning.stories import Story
 from npp_console.plant.arrays import Floats, Ints
 from npp_console.plant.spans import Spans
@@ -69,7 +70,7 @@ class Instruments:
         self._design, self._rng = design, rng
         self._spans = Spans(design.sensors)
 
-    def report(self, story: Story, noise: Noise, decoy: Decoy | None = None) -> Episode:
+    def report(self, story: Story, noise: Noise, decoy: Decoy | None, mask: Mask) -> Episode:
         rng, spans, design = self._rng, self._spans, self._design
         length = len(story.truth)
         time = np.arange(length) * design.beat
@@ -77,6 +78,8 @@ class Instruments:
         faults = self._draw_faults(story.onset * design.beat, time[-1])
         if decoy:
             faults = self._with_decoy(faults, decoy, time[-1])
+        if mask:
+            faults = self._with_mask(faults, mask, story.onset * design.beat)
         # A log with fewer rows than the model has beats repeats each, noise and all.
         is_sparse = rng.random() < _SPARSE_LOG_CHANCE
         noise = noise if is_sparse else pooled_noise(noise, design.stride)
@@ -106,7 +109,7 @@ class Instruments:
         thrown = np.abs(shares - quiet) > _OUTLIER_BEYOND + 3 * noise.relative * quiet
         wrong = (broken & evident) | (error > _WRONG_BEYOND) | thrown
 
-        credit = story.credit.copy()
+        credit = credit_under(mask, story) if mask else story.credit.copy()
         self._lose_values(shares, credit)
         lost = np.isnan(shares)
         # Sensor health is learned on real physics alone; the rest is the classifier's to notice.
@@ -183,6 +186,12 @@ class Instruments:
         at = min(self._rng.uniform(*_DECOY_SECONDS), end / 2)
         others = [fault for fault in faults[1:] if self._column(fault) != column]
         return [self._draw_fault(column, kind, at, sign), *others]
+
+    def _with_mask(self, faults: list[SensorFault], mask: Mask, onset: float) -> list[SensorFault]:
+        """It takes the place of two failures. A column may also be absent from the start."""
+        at = max(0.0, self._rng.uniform(-onset / 2, onset))
+        others = [fault for fault in faults[2:] if self._column(fault) not in mask]
+        return [*(self._draw_fault(column, kind, at) for column, kind in mask.items()), *others]
 
     def _draw_columns(self, count: int) -> Ints:
         """Now and then two channels of one quantity, which outvote the sound third."""

@@ -9,6 +9,7 @@ from npp_console.learning.corpus import Recording, erratic_sensors
 from npp_console.learning.decoys import Decoy, Decoys
 from npp_console.learning.episodes import UNSURE, Episode, Instruments
 from npp_console.learning.inventions import Inventor
+from npp_console.learning.masks import Mask, Masks
 from npp_console.learning.settings import Settings
 from npp_console.learning.stories import Story, Storyteller
 from npp_console.plant.arrays import Bools, Floats
@@ -47,6 +48,8 @@ class Lanes:
         self._made_up = settings.made_up if self.teller.has_events else 0
         self._decoys = Decoys(design, recordings, self.erratic)
         self.shows_decoys = False
+        self._mask_share = settings.masks
+        self._masks = Masks(design, recordings, self.erratic) if settings.masks else None
         self._episodes: dict[int, Episode] = {}
         self._sources: list[int | None] = [None] * lanes
         self._positions = np.zeros(lanes, dtype=int)
@@ -88,9 +91,15 @@ class Lanes:
         noise = self._instruments.draw_noise()
         story = self._inventor.invent(noise) if made_up else self.teller.tell()
         decoy = self._draw_decoy(story)
-        self._episodes[lane] = self._instruments.report(story, noise, decoy)
+        mask = {} if decoy else self._draw_mask(story)
+        self._episodes[lane] = self._instruments.report(story, noise, decoy, mask)
         self._sources[lane] = story.source
         self._positions[lane] = self._losses[lane] = 0
+
+    def _draw_mask(self, story: Story) -> Mask:
+        if not self._masks or self._rng.random() > self._mask_share:
+            return {}
+        return self._masks.draw(story.source, self._rng)
 
     def _draw_decoy(self, story: Story) -> Decoy | None:
         if not self.shows_decoys or not self._decoys.symptoms:

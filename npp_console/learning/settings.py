@@ -34,12 +34,14 @@ class Settings(Schema):
     """Whether an event must open as it did in training. It takes many runs that are much alike."""
     straying: float = Field(default=0, ge=0, le=1)
     """The share of events in which a few sound sensors slowly leave the recorded course."""
+    masks: float = Field(default=0, ge=0, le=1)
+    """The share of episodes in which the sensor of a telling symptom is stuck or lost."""
     large_errors: float = Field(default=0, ge=0)
     """The weight of the estimator's large errors, beside its likelihood."""
     polish: float = Field(default=0, ge=0)
     """Further updates, as a share of the others, in which failures imitate small events."""
     revisits: float = Field(default=0, ge=0, lt=1)
-    """The share of their recorded episodes that retell the events that still fare badly."""
+    """The share of their recorded episodes that retell the runs that still fare badly."""
     shifts: float = Field(default=0, ge=0, lt=1)
     """The share of the rest that last an hour or more, of normal running or of an event."""
     polishes_health: bool = True

@@ -4,6 +4,7 @@ Arrays are beats × sensors, in shares of span.
 """
 
 from dataclasses import dataclass, replace
+from enum import IntEnum
 
 import numpy as np
 
@@ -21,6 +22,17 @@ _AFTER_SECONDS = (400.0, 1100.0)
 _SHIFT_SECONDS = (3600.0, 10800.0)
 _PART_CREDIT = 0.35
 """Naming one of two events that come together earns this share of the credit for unknown."""
+
+
+class Weakness(IntEnum):
+    """How a model can fare badly on a recording."""
+
+    STRANGE = 0
+    """A taught event looks unknown as it begins."""
+    UNDER_WAY = 1
+    """It is mistaken in a run that opens minutes into it."""
+    MISTAKEN = 2
+    """At any time, a wrong event leads or a true reading is blamed."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +77,7 @@ class Storyteller:
         self._shifts = 0.0
         self.difficulty = np.ones(len(recordings))
         """The recent loss on each recording."""
-        self._revisits, self._weaknesses = 0.0, np.zeros((2, len(recordings)))
+        self._revisits, self._weaknesses = 0.0, np.zeros((len(Weakness), len(recordings)))
 
     @property
     def has_events(self) -> bool:
@@ -73,7 +85,8 @@ class Storyteller:
 
     def revisit(self, share: float, weaknesses: Floats) -> None:
         """From now on, draw this share of the stories by `survey.weaknesses`."""
-        self._revisits, self._weaknesses = share * weaknesses.any(), weaknesses.astype(float)
+        self._weaknesses = weaknesses.astype(float) * (self._balance > 0)
+        self._revisits = share * self._weaknesses.any()
 
     def add_shifts(self, share: float) -> None:
         """From now on, make this share of the stories last for an hour or more, if any run does."""
@@ -118,13 +131,15 @@ class Storyteller:
     def _revisited(self) -> Story:
         chances = self._weaknesses.ravel() / self._weaknesses.sum()
         drawn = int(self._rng.choice(len(chances), p=chances))
-        is_under_way, index = divmod(drawn, len(self._recordings))
-        if not is_under_way:
+        weakness, index = divmod(drawn, len(self._recordings))
+        if weakness == Weakness.STRANGE:
             return self._retold(index)
-        recording = self._recordings[index]
+        recording, (lead, after) = self._recordings[index], self.usual_lengths()
         remaining = max(1, len(recording.truth) - recording.onset)
+        if weakness == Weakness.MISTAKEN:
+            return self._placed(index, lead, min(self._beats(_AFTER_SECONDS[1]), remaining))
         skipped = int(remaining * self._rng.random() ** 2 / 2)
-        return self._placed(index, -skipped, min(self.usual_lengths()[1], remaining - skipped))
+        return self._placed(index, -skipped, min(after, remaining - skipped))
 
     def _retold(self, index: int) -> Story:
         """A recording with another start and length, so that the clock tells nothing."""

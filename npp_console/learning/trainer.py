@@ -138,7 +138,7 @@ class Trainer:
 
     def revisit(self, share: float, recordings: list[Recording]) -> None:
         """From here on, this share of the recorded episodes are those that now fare badly."""
-        self._lanes.teller.revisit(share, weaknesses(self.model(), recordings))
+        self._lanes.teller.revisit(share, weaknesses(self.model(), recordings, self._rng))
 
     def _start_optimisers(self, health_rate: float, classifier_rate: float) -> None:
         self._health_optimiser = Optimiser(self._networks[:2], health_rate)

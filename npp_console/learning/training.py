@@ -26,7 +26,7 @@ from npp_console.plant.definition import UNKNOWN, Sensor
 from npp_console.plant.errors import InputError
 from npp_console.plant.spans import Spans
 
-_UPDATES_TO_A_SURVEY = 1500
+_UPDATES_TO_A_SURVEY = 1000
 _FOR_RULES_ALONE = {"demands", "mimics", "moves", "causes"}
 
 Progress = Callable[[float], None]

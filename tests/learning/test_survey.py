@@ -7,7 +7,7 @@ from npp_console.diagnosis.model import Model
 from npp_console.learning.bounds import fit_openings, fit_residuals
 from npp_console.learning.corpus import pooled
 from npp_console.learning.simulated import simulated_examples
-from npp_console.learning.stories import Storyteller
+from npp_console.learning.stories import Storyteller, Weakness
 from npp_console.learning.survey import weaknesses
 from npp_console.plant.catalog import load_plant
 from npp_console.plant.spans import Spans
@@ -26,6 +26,10 @@ def runs(model):
     return pooled(examples, Spans(model.sensors), model.step, model.design.stride)
 
 
+def surveyed(model, runs):
+    return weaknesses(model, runs, np.random.default_rng(0))
+
+
 def revisited(model, runs, found):
     teller = Storyteller(model.design, runs, 0, np.random.default_rng(0))
     teller.revisit(0.9, found)
@@ -37,9 +41,9 @@ def test_the_run_that_looks_strange_is_found_and_retold_most(model, runs):
     readings = other.readings.copy()
     readings[other.onset :, ::9] = 0.5
     runs = [normal, plain, replace(other, readings=readings)]
-    found = weaknesses(model, runs)
-    assert not found[:, 0].any()
-    assert found[:, 1].max() < 0.1 < 0.5 < found[0, 2]
+    found = surveyed(model, runs)
+    assert not found[: Weakness.MISTAKEN, 0].any()
+    assert found[:, :2].max() < 0.1 < 0.5 < found[Weakness.STRANGE, 2]
     assert [story.source for story in revisited(model, runs, found)].count(2) > 35
 
 
@@ -47,8 +51,25 @@ def test_an_event_that_passes_for_normal_is_retold_as_under_way(model, runs):
     normal, plain, other = runs
     hidden = other.truth[:1].repeat(len(other.truth), axis=0)
     runs = [normal, plain, replace(other, readings=hidden, truth=hidden)]
-    stories = revisited(model, runs, weaknesses(model, runs))
+    stories = revisited(model, runs, surveyed(model, runs))
     assert [(story.source, story.onset) for story in stories].count((2, 0)) > 35
+
+
+def test_a_misnamed_run_is_retold_whole(model, runs):
+    normal, plain, other = runs
+    runs = [normal, plain, replace(other, label=replace(other.label, event="normal"))]
+    found = surveyed(model, runs)
+    assert found[Weakness.MISTAKEN, 2] > 0.9
+    retold = [story for story in revisited(model, runs, found) if story.source == 2]
+    assert sum(len(s.truth) - s.onset == len(other.truth) - other.onset for s in retold) > 35
+
+
+@pytest.mark.parametrize("is_true", [True, False])
+def test_blame_is_a_mistake_only_if_the_reading_is_true(model, runs, is_true):
+    readings = runs[0].readings.copy()
+    readings[40:, model.tags.index("THOT_A")] += 0.3
+    run = replace(runs[0], readings=readings, truth=readings if is_true else runs[0].truth)
+    assert (surveyed(model, [run])[Weakness.MISTAKEN, 0] > 0.5) == is_true
 
 
 def test_an_event_is_held_to_its_residuals_only_by_the_word_of_many_runs(model, runs):
