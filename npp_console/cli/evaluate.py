@@ -47,7 +47,7 @@ def evaluate(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Only this one, of conditions, whole, cut, untaught, pairs, sequels, odd, "
+            help="Only this one, of conditions, whole, cut, masked, untaught, pairs, sequels, odd, "
             "manoeuvres, healthy and long. May be repeated.",
         ),
     ] = None,

@@ -35,7 +35,7 @@ class Example:
     oddity: str = ""
     """How the event is unusual. If it is slow, small or cleared, it need not show."""
     already_failed: tuple[int, ...] = ()
-    """The inputs whose failure stays in `readings` when scored, since the plant has answered it."""
+    """The inputs whose failure is in `readings`, and stays there when the run is scored."""
 
 
 def fingerprint(example: Example) -> int:

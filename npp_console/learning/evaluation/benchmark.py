@@ -52,7 +52,7 @@ from npp_console.plant.files import not_one_of
 from npp_console.plant.spans import Spans
 
 SECTIONS: tuple[Section, ...] = get_args(Section)
-_OF_TEST_RUNS = frozenset({"conditions", "whole", "cut"})
+_OF_TEST_RUNS = frozenset({"conditions", "whole", "cut", "masked"})
 _MORE_COLUMNS = {"manoeuvres": manoeuvre_columns, "sequels": sequel_columns}
 
 
@@ -206,7 +206,7 @@ class Benchmark:
     ) -> Iterator[tuple[Case, list[Example], Trials]]:
         for section in dict.fromkeys(sections):
             suited = [example for example in batch if self._suits(example, section, model)]
-            for case in cases_of(section, self.conditions, self.plant.step):
+            for case in cases_of(section, self.conditions, self.plant):
                 shaped = suited if case.reshape is None else filter(None, map(case.reshape, suited))
                 repeats = range(self._repeats if case.is_random else 1)
                 for examples, repeat in product(batches(shaped), repeats):
@@ -238,7 +238,7 @@ class Benchmark:
     def _windows(
         self, runs: Iterator[Example], conditions: Sequence[Condition], draws: Sequence[int | str]
     ) -> Windows:
-        cases = cases_of("conditions", conditions, self.plant.step)
+        cases = cases_of("conditions", conditions, self.plant)
         return Windows.joined(
             [
                 self._cut(batch, self._draw(batch, case, draw), case.condition)

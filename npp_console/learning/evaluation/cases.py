@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from npp_console.learning.evaluation.masked import with_masked_symptom
 from npp_console.learning.examples import Example, are_visible
 from npp_console.learning.trials import CONDITIONS, SECONDS_AFTER, Condition, Trials, make_trials
 from npp_console.plant.definition import NORMAL, Plant
@@ -17,6 +18,7 @@ Section = Literal[
     "conditions",
     "whole",
     "cut",
+    "masked",
     "untaught",
     "pairs",
     "sequels",
@@ -48,9 +50,14 @@ class Case:
         return self.reshape is None or self.condition != CLEAN
 
 
-def cases_of(section: Section, conditions: Sequence[Condition], step: float) -> list[Case]:
+def cases_of(section: Section, conditions: Sequence[Condition], plant: Plant) -> list[Case]:
     if section == "whole":
         return [Case(section, "whole files, clean", CLEAN, _uncut)]
+    if section == "masked":
+        return [
+            Case(section, name, SLIGHT_NOISE, partial(with_masked_symptom, name == "lost", plant))
+            for name in ("stuck", "lost")
+        ]
     if section != "cut":
         reshape = _uncut if section == "sequels" else None
         return [Case(section, condition.name, condition, reshape) for condition in conditions]
@@ -60,7 +67,7 @@ def cases_of(section: Section, conditions: Sequence[Condition], step: float) -> 
         "an hour's steady running first": _LONG_LEAD_SECONDS,
     }
     return [
-        Case(section, f"{name}, {condition.name}", condition, partial(with_lead, lead, step))
+        Case(section, f"{name}, {condition.name}", condition, partial(with_lead, lead, plant.step))
         for name, lead in leads.items()
         for condition in (CLEAN, SLIGHT_NOISE)
     ]

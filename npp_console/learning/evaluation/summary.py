@@ -33,6 +33,7 @@ def summarise(split: Split, scores: Scores, settings: dict[str, Setting]) -> Rep
     for name, section, tabulate in (
         ("whole", "whole", tables.whole_files),
         ("cut", "cut", tables.cut_runs),
+        ("masked", "masked", tables.masked_symptoms),
         ("untaught", "untaught", tables.untaught),
         ("untaught-events", "untaught", tables.untaught_events),
         ("pairs", "pairs", tables.pairs),

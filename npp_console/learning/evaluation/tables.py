@@ -172,6 +172,11 @@ def cut_runs(trials: pl.DataFrame) -> Table:
     return Table(title="Runs with another beginning", heading="Case", rows=rows)
 
 
+def masked_symptoms(trials: pl.DataFrame) -> Table:
+    rows = _rows(trials, _ending_row)
+    return Table(title="Events with an early symptom masked", heading="Its sensor is", rows=rows)
+
+
 def oddities(trials: pl.DataFrame) -> Table:
     def row(group: pl.DataFrame) -> Row:
         return _ending_row(group) | {"Left flagged": share(group, pl.col("left_flagged") > 0)}
