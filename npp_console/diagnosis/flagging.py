@@ -49,6 +49,8 @@ class FlagStage:
         self._voted = self._corroboration.voted
         self._any_voted = self._voted.any()
         is_steady = (normal_widths < _WIDEST_STEADY_RANGE)[:, None] & ~self._voted
+        # Until a sensor that steers is flagged, nobody is told to take it off its controller.
+        is_steady[design.steering] = False
         self._strictness = np.where(is_steady, _STEADY_STRICTNESS, ONE)
         self._caution, self._unknown = design.caution, np.array(len(design.classes) - 1)
         self._acquittal = AcquittalStage(design)

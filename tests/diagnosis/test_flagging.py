@@ -157,6 +157,12 @@ def test_blame_needs_more_for_a_reading_that_load_hardly_moves(width, consistenc
     assert flags_in_an_event(stage_for(width), [[0.12]] * 5, consistency) == [blamed]
 
 
+def test_a_steady_reading_that_steers_is_flagged_at_the_usual_level():
+    sensors = [Sensor(tag=tag, name=tag, low=0, high=100, steers=tag == "a") for tag in "ab"]
+    stage = stage_for(width=0.05, sensors=sensors)
+    assert flags_in_an_event(stage, [[0.3, 0.3]] * 5, 0.04) == [True, False]
+
+
 def test_a_reading_that_a_misled_controller_moves_is_not_blamed():
     level, flow, other = (Sensor(tag=tag, name=tag, low=0, high=100) for tag in "abc")
     sensors = [level.model_copy(update={"steers": True, "moves": ("b",)}), flow, other]
