@@ -37,7 +37,7 @@ class Steering(NamedTuple):
 
 class Controllers:
     def __init__(self, design: Design) -> None:
-        self._columns = np.asarray(design.steering, dtype=int)
+        self._columns = design.steering
         moves = [design.sensors[column].moves for column in self._columns]
         pairs = [[sensor.tag in tags for tags in moves] for sensor in design.sensors]
         self._moves = np.array(pairs, dtype=bool)
@@ -50,6 +50,8 @@ class Controllers:
         self, missing: Bools, overrules: Ints | None, was_logged: Bools
     ) -> tuple[Steering, Bools]:
         """A sensor that was never logged misleads none. A lost one can: its last value is held."""
+        if not len(self._columns):
+            return Steering(self._columns, self._moves, missing[:, :0]), was_logged
         present = ~missing.take(self._columns, axis=1)
         can_mislead = logged = np.logical_or.accumulate(present) | was_logged
         if overrules is not None:

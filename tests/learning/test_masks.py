@@ -54,7 +54,8 @@ def test_two_of_three_channels_are_masked():
 
 
 def test_a_healthy_plant_gets_the_masks_of_events_too():
-    assert drawn(2)[SUMP,] > 10 < drawn(None)[SUMP,]
+    assert drawn(2)[SUMP,] > 10
+    assert drawn(None)[SUMP,] > 10
 
 
 def test_an_event_that_its_mask_hides_wholly_may_be_called_normal():

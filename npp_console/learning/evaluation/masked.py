@@ -17,12 +17,14 @@ _EARLIEST = 3
 
 def with_masked_symptom(is_lost: bool, plant: Plant, example: Example) -> Example | None:
     """One of the first quantities to move is stuck or lost. Of three channels, two are."""
+    if example.label.event == NORMAL:
+        return None
     onset = round(example.label.start / plant.step)
     readings = example.readings[: onset + round(SECONDS_AFTER / plant.step) + 1].copy()
     shares = Spans(plant.inputs).to_share(readings[onset:]).clip(0, 1)
     has_moved = np.abs(shares - shares[:1]) > VISIBLE
     moved = np.flatnonzero(has_moved.any(axis=0))
-    if example.label.event == NORMAL or not len(moved):
+    if not len(moved):
         return None
     quantities = quantities_of(plant.inputs)[0]
     in_order = quantities[moved[has_moved.argmax(axis=0)[moved].argsort(kind="stable")]]
