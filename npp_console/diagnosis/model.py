@@ -163,6 +163,8 @@ class Model:
     """How far sound readings were from their estimates in each event's first minutes."""
     openings: Ranges | None = None
     """The same for single samples, in each event's first beats alone."""
+    reach: Ranges | None = None
+    """One row: how far a healthy plant's readings got from the envelope's centre, in tolerances."""
     seen: frozenset[int] = frozenset()
     """Fingerprints of the training runs, so that a score on one of them can say so."""
 
@@ -248,4 +250,5 @@ _PARTS: dict[str, type] = {
     "precedents": Precedents,
     "residuals": Ranges,
     "openings": Ranges,
+    "reach": Ranges,
 }

@@ -68,7 +68,7 @@ class Pipeline:
         self._spans = Spans(design.sensors)
         self._health = HealthStage(design, model.scales, model.estimator, model.monitor)
         self._classifier = ClassifierStage(model)
-        self._unrest = model.envelope and UnrestStage(design, model.scales, model.envelope)
+        self._unrest = model.envelope and UnrestStage(model, model.envelope)
         self._shares_of_quantity = shares_of_quantity(design.sensors)
         self._controllers = Controllers(design)
         self._verdict = VerdictStage(design)
@@ -197,11 +197,10 @@ class Pipeline:
         believed = health if vouched is None else taken_as_sound(health, vouched)
         found, classifier_state = self._classifier.advance(health, believed.trust, state.classifier)
 
-        probability, symptoms, unrest_state = found.classes, None, state.unrest
+        probability, astray, symptoms, unrest_state = found.classes, None, None, state.unrest
         if self._unrest:
-            restless, symptoms, unrest_state = self._unrest.advance(
-                believed, blind, vouched, unrest_state
-            )
+            unrest, unrest_state = self._unrest.advance(believed, blind, vouched, unrest_state)
+            restless, astray, symptoms = unrest
             probability = probability.copy()
             probability[:, -1] += probability[:, 0] * restless
             probability[:, 0] *= ~restless
@@ -222,7 +221,7 @@ class Pipeline:
             health, steering, probability, verdicts.diagnosis.T, blind, state.flags, overrules
         )
         verdicts, stillness_state = self._stillness.advance(
-            health, steering, flagged, overrules, probability, verdicts, state.stillness
+            health, astray, steering, flagged, overrules, probability, verdicts, state.stillness
         )
         results = Results(
             probability=probability.transpose(_RUNS_FIRST),

@@ -35,6 +35,8 @@ _GAP_OF_ONE = 3.2
 """Moves are compressed, so this is the gap between a symptom of twelve units and none."""
 _GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
 """Noise adds up over a wide plant, so each quantity is allowed this gap from a precedent."""
+_ABOUT_AS_WELL = 1.3
+"""A rival fits so if its gap is at most this many times the event's."""
 _STIRRED = 1.0
 """A compressed move of a little over one unit."""
 _OUT_OF_RANGE, _MISFIT = 0.1, 0.01
@@ -141,10 +143,8 @@ class Signs:
         """
         if (precedents := self._model.precedents) is None:
             return False
-        health, at = self._health, (beat[0], slice(None), beat[1])
-        unit = LEAST_MOVE + NOISE_MARGIN * health.noise[at]
-        moves = np.arcsinh((health.despiked[at] - baseline) / unit)
-        gaps = np.arcsinh(precedents.moves[event] / unit) - moves
+        moves, typical = self._compressed(baseline, precedents.moves[event], beat)
+        gaps = typical - moves
         counts = self._sound(beat)
         stirred = counts & (np.abs(moves) > _STIRRED)
         for column in symptoms:
@@ -153,10 +153,26 @@ class Signs:
             counts[column] |= count_quantities(self._shares, beside) >= _FEWEST_QUANTITIES
         weights = np.sqrt(self._shares) * counts * ~np.isnan(gaps[0])
         gaps = np.abs(np.nan_to_num(gaps)) * weights
-        of_noise = _GAP_OF_NOISE * np.sqrt(max(self._total, _FEWEST_FOR_NOISE))
-        allowed = max(of_noise, _UNEXPLAINED_SHARE * np.linalg.norm(moves * weights))
+        allowed = max(self._gap_of_noise, _UNEXPLAINED_SHARE * np.linalg.norm(moves * weights))
         fits = (np.linalg.norm(gaps, axis=1) <= allowed) & (gaps.max(axis=1) <= _GAP_OF_ONE)
         return not fits.any()
+
+    def lack_distinction(self, event: int, baseline: tuple[float, ...], beat: Beat) -> bool:
+        """Whether another event fits about as well, and only lost or failed sensors would tell.
+
+        The classifier is given their estimates, and can take those for evidence.
+        """
+        sound, precedents = self._sound(beat), self._model.precedents
+        if precedents is None or sound.all():
+            return False
+        moves, typical = self._compressed(baseline, precedents.moves, beat)
+        gaps = self._lengths(typical - moves, sound)
+        gaps[np.isnan(typical).all(axis=2)] = np.inf
+        nearest = gaps[event].argmin()
+        is_hidden = self._lengths(typical - typical[event, nearest], ~sound) > _GAP_OF_ONE
+        is_hidden[event] = False
+        fits = gaps <= min(self._gap_of_noise, _ABOUT_AS_WELL * gaps[event, nearest])
+        return bool((is_hidden & fits).any())
 
     def lack_witness(self, event: int, beat: Beat) -> bool:
         """Whether one failed sensor would explain it all, and the event should show in more.
@@ -189,6 +205,18 @@ class Signs:
             return False
         return self._count_moved(baseline, beat) > max(MOST_SUSPECTS, _UPHEAVAL_SHARE * self._total)
 
+    def _compressed(
+        self, baseline: tuple[float, ...], typical: Floats, beat: Beat
+    ) -> tuple[Floats, Floats]:
+        """The readings' moves, and typical ones, in logarithms of the least move that counts."""
+        health, at = self._health, (beat[0], slice(None), beat[1])
+        unit = LEAST_MOVE + NOISE_MARGIN * health.noise[at]
+        return np.arcsinh((health.despiked[at] - baseline) / unit), np.arcsinh(typical / unit)
+
+    def _lengths(self, gaps: Floats, counted: Bools) -> Floats:
+        lengths: Floats = np.sqrt(np.nan_to_num(gaps) ** 2 @ (self._shares * counted))
+        return lengths
+
     def _sound(self, beat: Beat) -> Bools:
         is_sound: Bools = self._health.consistency[beat[0], :, beat[1]] > HALF
         return is_sound
@@ -210,6 +238,10 @@ class Signs:
     @cached_property
     def _total(self) -> float:
         return float(self._shares.sum())
+
+    @property
+    def _gap_of_noise(self) -> float:
+        return _GAP_OF_NOISE * float(np.sqrt(max(self._total, _FEWEST_FOR_NOISE)))
 
     @cached_property
     def _failed(self) -> Bools:

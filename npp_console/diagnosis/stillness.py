@@ -1,6 +1,6 @@
-"""Readings that stand still in normal running, such as a shut valve's position or a sump's level.
+"""Readings that stand still in normal running, as a sump's level does, or that follow the load.
 
-If one has moved and is not flagged, either it is true or it has yet to be found out. The networks
+If one has strayed and is not flagged, either it is true or it has yet to be found out. The networks
 can settle between the two, and the plant must not then be called normal. A controller that a
 flagged sensor misleads explains the readings that it moves.
 Arrays are time × sensors × runs, in shares of span.
@@ -48,6 +48,7 @@ class StillnessStage:
     def advance(
         self,
         health: Health,
+        astray: Bools | None,
         steering: Steering,
         flagged: Bools,
         overrules: Ints | None,
@@ -61,7 +62,10 @@ class StillnessStage:
         moved = self._ranges.excess(_NORMAL, health.despiked, health.noise) > _MOVED
         blamed = upheld(flagged, overrules)
         steered = steering.moved_by(blamed, slice(None))
-        moved &= self._is_still & ~(blamed | health.missing | steered)
+        moved &= self._is_still
+        if astray is not None:
+            moved |= astray
+        moved &= ~(blamed | health.missing | steered)
         lull = streaks(~moved.any(axis=1), state.lull)
         unexplained = streaks(lull < self._lull_beats, state.unexplained)
         is_in_doubt = (unexplained > self._patience).T & (verdicts.diagnosis == _NORMAL)

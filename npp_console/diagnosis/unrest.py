@@ -9,13 +9,14 @@ import numpy as np
 
 from npp_console.diagnosis.health import (
     MOST_FAILED,
+    SUSPECT_BELOW,
     Health,
     count_quantities,
     has_failed,
     repair,
     shares_of_quantity,
 )
-from npp_console.diagnosis.model import Design, Envelope, Scales
+from npp_console.diagnosis.model import Envelope, Model, Scales
 from npp_console.diagnosis.running import HALF, ONE, fading_sum, streaks, within_span
 from npp_console.diagnosis.symptoms import (
     Distances,
@@ -34,7 +35,9 @@ _SLIGHT_MOVE = 0.05
 _RECENT_BEATS = _OPENING_BEATS = 6
 _MARGIN, _NOISE_MARGIN = 0.006, 1.5
 _HOLD_BEATS = 24
-_ASTRAY_AT_OPENING = 1.5
+_OUTSIDE_AT_OPENING = 1.5
+_PLAINLY_ASTRAY = 0.05
+"""Short of this, a suspect may be a slow drift that is about to be flagged."""
 _SETTLING_SECONDS = 1800.0
 """After a disturbance: such an opening, a gap, or the failure of a sensor that steers the plant."""
 _FOLLOWING_SECONDS = 1800.0
@@ -47,6 +50,14 @@ class LoadState(NamedTuple):
     lagged: Floats
     stirred: Floats
     largest_move: Floats
+
+
+class Unrest(NamedTuple):
+    restless: Bools
+    """Time × runs: the plant cannot be running normally."""
+    astray: Bools
+    """Each reading that has gone further than in any healthy plant."""
+    symptoms: Symptoms
 
 
 class UnrestState(NamedTuple):
@@ -88,6 +99,11 @@ def describe_load(
     return centre, width, LoadState(lagged[-1], stirred[-1], largest[-1])
 
 
+def tolerance(width: Floats) -> Floats:
+    """The envelope's width, with room for an instrument's error."""
+    return width + _MARGIN
+
+
 def _fading_mean(values: Floats, beats: Ints | int, last: Floats) -> Floats:
     keep = np.exp(-1 / np.reshape(beats, (-1, 1)), dtype=np.float32)
     return fading_sum(values * (ONE - keep), keep, last)
@@ -100,8 +116,9 @@ def at_rest(sensors: int, runs: int) -> UnrestState:
 
 
 class UnrestStage:
-    def __init__(self, design: Design, scales: Scales, envelope: Envelope) -> None:
-        self._scales, self._envelope = scales, envelope
+    def __init__(self, model: Model, envelope: Envelope) -> None:
+        design = model.design
+        self._scales, self._envelope, self._reach = model.scales, envelope, model.reach
         self._shares = shares_of_quantity(design.sensors)
         self._steering = design.steering
         self._settling_beats = int(_SETTLING_SECONDS / design.beat)
@@ -110,8 +127,7 @@ class UnrestStage:
 
     def advance(
         self, health: Health, blind: Bools, vouched: Bools | None, state: UnrestState
-    ) -> tuple[Bools, Symptoms, UnrestState]:
-        """The first, time × runs, is whether the plant cannot be running normally."""
+    ) -> tuple[Unrest, UnrestState]:
         envelope = self._envelope
         repaired = repair(health, ONE - health.trust)
         centre_terms, width_terms, load = describe_load(self._scales, repaired, state.load)
@@ -120,12 +136,12 @@ class UnrestStage:
         beats = state.beats + np.arange(1, len(away) + 1)[:, None]
         is_opening = (beats <= _OPENING_BEATS)[:, None]
         opening = state.opening + np.add.accumulate(away * is_opening) / _OPENING_BEATS
-        margin = _MARGIN + _NOISE_MARGIN * health.noise
+        noise = _NOISE_MARGIN * health.noise
 
         # A run may begin in the wake of a load change that it does not show.
-        opens_outside = np.abs(opening) > (tolerance := envelope.width[:, :1] + margin)
-        astray = count_quantities(self._shares, opens_outside & (np.abs(away) > tolerance))
-        is_undisturbed = (beats != _OPENING_BEATS) | (astray < _ASTRAY_AT_OPENING)
+        opens_outside = np.abs(opening) > (at_first := tolerance(envelope.width[:, :1]) + noise)
+        unsettled = count_quantities(self._shares, opens_outside & (np.abs(away) > at_first))
+        is_undisturbed = (beats != _OPENING_BEATS) | (unsettled < _OUTSIDE_AT_OPENING)
         failed = has_failed(health)
         is_undisturbed &= ~blind & ~failed[:, self._steering].any(axis=1)
         undisturbed = streaks(is_undisturbed, state.undisturbed)
@@ -134,12 +150,19 @@ class UnrestStage:
         width_terms[:, _HAS_MOVED] = np.maximum(width_terms[:, _HAS_MOVED], undisturbed < beats)
 
         width = envelope.width @ width_terms
-        outside = np.abs(recent) > width + np.abs(opening) + margin
+        distance, tolerated = np.abs(recent) - np.abs(opening) - noise, tolerance(width)
+        outside = distance > tolerated
         moved = count_quantities(self._shares, outside)
         sound = count_quantities(self._shares, outside & (health.consistency > HALF))
         is_unexplained = ((sound >= 1) & (moved > MOST_FAILED)) | ((sound >= 2) & (moved > 2))
         is_unexplained &= ~follows_load | (outside & failed).any(axis=1)
         restless = streaks(is_unexplained & is_settled, state.restless)
+        astray = outside & is_settled[:, None] & (self._reach is not None)
+        if self._reach and np.count_nonzero(astray):
+            reach = np.where(recent > 0, self._reach.highest.T, -self._reach.lowest.T)
+            # The fading mean lags a reading's return.
+            astray &= (distance > reach * tolerated) & (np.abs(away) > tolerated)
+            astray &= (health.consistency > SUSPECT_BELOW) | (distance > _PLAINLY_ASTRAY)
 
         # More than the tolerance at the opening is no instrument's error.
         lately = recent - opening * ~opens_outside
@@ -147,4 +170,4 @@ class UnrestStage:
         symptoms, symptom_state = self._symptoms.advance(health, distances, vouched, state.symptoms)
         following = (part[-1] for part in (recent, opening, beats, undisturbed, restless))
         is_restless = (restless >= _HOLD_BEATS) | symptoms.answered
-        return is_restless, symptoms, UnrestState(load, symptom_state, *following)
+        return Unrest(is_restless, astray, symptoms), UnrestState(load, symptom_state, *following)

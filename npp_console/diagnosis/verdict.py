@@ -60,7 +60,7 @@ MOST_DOUBT = 100.0
 DOUBT_OF_DISCORD = 0.3
 """Readings that contradict the model hold up any event, and add this much doubt a second."""
 DOUBT_OF_MISFIT = 2 * DOUBT_DOUBLING
-"""Added each time that an event would be confirmed, but for one such reading."""
+"""Added each time that an event would be confirmed, but for one such reading, or a lost one."""
 OPENING_BEATS, _MISFIT_BEATS = 10, 2
 """Of diagnosing. Twins that both trip the plant differ in these alone."""
 AFTERMATH_SECONDS, _AFTERMATH_BEATS = 100.0, 20
@@ -144,13 +144,12 @@ class VerdictStage:
         mimicry = [
             (column, design.classes.index(event))
             for column, sensor in enumerate(design.sensors)
-            for event in (*sensor.mimics, *sensor.causes)
+            for event in (*sensor.mimics, *sensor.needed_for)
             if event in design.events
         ]
         self._mimicking = np.array([column for column, _ in mimicry], dtype=int)
         self._mimicked = [event for _, event in mimicry]
-        # Waiting finds out a drifting reading, but not a lamp that stays off.
-        mimicked = {event for one in design.sensors if not one.states for event in one.mimics}
+        mimicked = {event for sensor in design.sensors for event in sensor.mimics}
         self._slow_to_confirm = {row for row, name in enumerate(design.classes) if name in mimicked}
         self._operable = {row for row, name in enumerate(design.classes) if name in design.operable}
         self._places = {
@@ -305,7 +304,9 @@ class VerdictStage:
             lacks = signs.lack_precedent(case.leader, case.left_from, case.first_symptoms, beat)
             case.unprecedented = case.leader if lacks else -1
         # Estimates are rougher in a run that began with its event.
-        if case.saw_normal and signs.show_misfit(case.leader, beat):
+        if (case.saw_normal and signs.show_misfit(case.leader, beat)) or (
+            case.left_from and signs.lack_distinction(case.leader, case.left_from, beat)
+        ):
             case.add_doubt(DOUBT_OF_MISFIT)
             return True
         return case.unprecedented == case.leader or signs.rule_out(case.leader, beat)

@@ -8,7 +8,7 @@ from npp_console.diagnosis.health import families_of, shares_of_quantity
 from npp_console.diagnosis.model import Design, Envelope, Model, Precedents, Ranges, Scales
 from npp_console.diagnosis.signs import LEAST_MOVE, MOVED, SLIGHT_SHARE
 from npp_console.diagnosis.symptoms import LONE_MOVE
-from npp_console.diagnosis.unrest import describe_load, no_load_yet
+from npp_console.diagnosis.unrest import describe_load, no_load_yet, tolerance
 from npp_console.diagnosis.verdict import OPENING_BEATS
 from npp_console.learning.corpus import Recording, calm_runs, erratic_sensors, runs_of
 from npp_console.learning.survey import healths
@@ -63,6 +63,19 @@ def _fit_sensor(centre_terms: Floats, width_terms: Floats, values: Floats) -> tu
         width[0] += _NARROWEST
         spread = width_terms @ width[:, None]
     return centre, width * np.quantile(errors / spread[:, 0], _COVERED)
+
+
+def fit_reach(recordings: list[Recording], scales: Scales, envelope: Envelope) -> Ranges:
+    """Unlike the envelope itself, this covers every line-up."""
+    extremes = []
+    for run in recordings:
+        if run.label.event == NORMAL and run.is_sound and not np.isnan(run.truth).any():
+            truth = run.truth[..., None]
+            centre_terms, width_terms, _ = describe_load(scales, truth, no_load_yet(1))
+            away = truth - envelope.centre @ centre_terms
+            away /= tolerance(envelope.width @ width_terms)
+            extremes += [away.min(axis=0).T, away.max(axis=0).T]
+    return Ranges(np.min(extremes, axis=0), np.max(extremes, axis=0))
 
 
 def _lone_shares(recordings: list[Recording], design: Design) -> Floats:

@@ -15,6 +15,7 @@ from npp_console.learning.bounds import (
     fit_openings,
     fit_precedents,
     fit_ranges,
+    fit_reach,
     fit_residuals,
 )
 from npp_console.learning.corpus import fit_scales, pooled
@@ -27,7 +28,7 @@ from npp_console.plant.errors import InputError
 from npp_console.plant.spans import Spans
 
 _UPDATES_TO_A_SURVEY = 1000
-_FOR_RULES_ALONE = {"demands", "mimics", "moves", "causes"}
+_FOR_RULES_ALONE = {"demands", "mimics", "moves", "needed_for"}
 
 Progress = Callable[[float], None]
 """Told the share of the work that is done. It may raise to cancel."""
@@ -95,6 +96,7 @@ def fit_model(
         precedents=precedents,
         residuals=residuals,
         openings=openings,
+        reach=fit_reach(recordings, scales, envelope) if envelope else None,
         seen=seen | start.seen if start else seen,
     )
     return _with_odds(model, settings)

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AliasChoices, Field, model_validator
 
 from npp_console.plant.files import Schema
 from npp_console.plant.layout import TableLayout
@@ -34,13 +34,13 @@ class Sensor(Schema):
     """An indication that calls for an action, which may fail. It is not blamed for being on."""
     model_input: bool = True
     mimics: tuple[str, ...] = ()
-    """Events that this sensor's failure can pass for, or that only it tells from another."""
+    """Events that this sensor's failure can pass for. They wait for it to be found out."""
+    needed_for: tuple[str, ...] = Field((), validation_alias=AliasChoices("needed_for", "causes"))
+    """Events that only it tells from another, or from its own failure. Stored files say causes."""
     steers: bool = False
     """A controller acts on it, so its failure moves the plant."""
     moves: tuple[str, ...] = ()
     """The readings that then truly move, and that are therefore not blamed."""
-    causes: tuple[str, ...] = ()
-    """Events that the controller then brings about, but only once the failure is plain."""
 
     @model_validator(mode="after")
     def _check_settings(self) -> Self:
@@ -48,8 +48,8 @@ class Sensor(Schema):
             raise ValueError(f"{self.tag}: low must be below high")
         if self.scale == "log" and self.low <= 0:
             raise ValueError(f"{self.tag}: a log scale needs a positive low")
-        if (self.moves or self.causes) and not self.steers:
-            raise ValueError(f"{self.tag}: moves and causes need steers = true")
+        if self.moves and not self.steers:
+            raise ValueError(f"{self.tag}: moves needs steers = true")
         return self
 
 

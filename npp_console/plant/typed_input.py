@@ -131,7 +131,8 @@ def _fields(options: list[object]) -> dict[str, list[object]]:
     for option in options:
         if isinstance(option, type) and issubclass(option, BaseModel):
             for name, field in option.model_fields.items():
-                fields.setdefault(field.alias or name, []).append(field.annotation)
+                for key in getattr(field.validation_alias, "choices", [field.alias or name]):
+                    fields.setdefault(key, []).append(field.annotation)
     return fields
 
 

@@ -16,13 +16,13 @@ def model():
     return Model.load(load_plant("pwr3").model_path)
 
 
-def diagnosed(model, event, kind, tags, power=100):
+def diagnosed(model, event, kind, tags, power=100, **malfunction):
     """The events that were ever named, and the sensors that were ever flagged."""
     scenario = Scenario(
         duration=500,
         noise=0.01,
         initial=Initial(power=power),
-        malfunction=(Malfunction(event=event, at=200),),
+        malfunction=(Malfunction(event=event, at=200, **malfunction),),
         sensor_fault=[FailedSensor(tag=tag, kind=kind, at=100) for tag in tags],
     )
     results = Pipeline(model).run(simulate([scenario])[0].columns(model.tags)[None])[0]
@@ -49,6 +49,20 @@ def test_stuck_sensors_get_no_true_one_blamed(model, event, tags):
     named, blamed = diagnosed(model, event, "stuck", tags)
     assert named <= {event}
     assert blamed <= tags
+
+
+@pytest.mark.parametrize(
+    ("event", "mode", "tags"),
+    [
+        ("charging", "line_leak", {"LETDOWN_FLOW", "LETDOWN_T"}),
+        ("condensate", "pump_trip", {"FEED_SUCTION_P"}),
+        ("letdown", "valve_open", {"LETDOWN_FLOW", "CHARGING_FLOW"}),
+    ],
+)
+def test_no_twin_is_named_on_the_estimates_of_lost_sensors(model, event, mode, tags):
+    named, blamed = diagnosed(model, event, "dropout", tags, mode=mode, size=60)
+    assert named <= {event}
+    assert blamed == tags
 
 
 @pytest.mark.parametrize(

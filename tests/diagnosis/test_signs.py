@@ -186,6 +186,19 @@ def test_a_slight_event_needs_a_precedent_if_it_has_any(off, options, expected):
     assert [found.lack_precedent(event, AT_ZERO, (), (0, 0)) for event in range(3)] == expected
 
 
+@pytest.mark.parametrize(
+    ("off", "failed", "expected"),
+    [("ab", "", False), ("ab", "b", True), ("ab", "d", False), ("abc", "b", False)],
+)
+def test_an_event_lacks_distinction_if_only_a_failed_sensor_tells_it_from_another(
+    off, failed, expected
+):
+    moves = [0.2 * among(moved)[..., 0] for moved in (off, "a")] + [PRECEDENTS[2, :1]]
+    found = signs(off, failed=failed, precedents=Precedents(np.array(moves)))
+    assert found.lack_distinction(0, AT_ZERO, (0, 0)) == expected
+    assert not found.lack_distinction(2, AT_ZERO, (0, 0))
+
+
 def test_one_symptom_that_every_precedent_has_must_be_there_however_well_the_rest_fit():
     moves = np.full((1, 1, len(TAGS)), 0.2)
     found = [signs(off, precedents=Precedents(moves)) for off in (TAGS, TAGS[1:])]

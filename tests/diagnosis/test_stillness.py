@@ -1,4 +1,4 @@
-"""A steam valve's position that has moved, behind networks that find nothing wrong with it."""
+"""A reading that has moved, behind networks that find nothing wrong with it."""
 
 from dataclasses import replace
 
@@ -63,6 +63,26 @@ def test_a_misled_controller_excuses_its_own_valve_alone(model, steady, moved, v
     pipeline, called_failed = Pipeline(model), np.array([model.tags]) == "SG_P_A"
     results, _ = pipeline.advance(run, pipeline.start(), called_failed.astype(int))
     assert verdicts(model, results, [490]) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("tag", "share", "verdict"),
+    [
+        ("FEED_T", -0.04, "unknown"),
+        ("FEED_T", -0.005, "normal"),
+        ("FEED_SUCTION_P", -0.05, "unknown"),
+        # As the standby pump does.
+        ("FEED_SUCTION_P", 0.05, "normal"),
+    ],
+)
+def test_a_reading_that_follows_the_load_may_go_as_far_as_in_a_healthy_plant(
+    model, steady, tag, share, verdict
+):
+    column = model.tags.index(tag)
+    run = steady[None].copy()
+    run[:, 100:, column] += share * (model.sensors[column].high - model.sensors[column].low)
+    assert verdicts(model, Pipeline(model).run(run), [250, -1]) == ["normal", verdict]
+    assert verdicts(model, Pipeline(replace(model, reach=None)).run(run), [-1]) == ["normal"]
 
 
 def test_blocks_of_any_length_give_the_same_verdicts(model, run):

@@ -75,11 +75,11 @@ def test_a_run_may_begin_amid_a_load_change_or_in_its_wake(complacent, readings,
 
 
 def test_hours_into_load_following_sound_readings_may_leave_the_envelope(complacent, following):
-    """As they do under xenon, with the rods at the top."""
+    """As they do under xenon, with the rods at the top. How far is for their reach to say."""
     columns = ("TAVG_ERROR", "LETDOWN_T", "ROD_POS")
     runs = np.stack([following, following[[0] * len(following)]])
     runs[:, 3800:, [complacent.tags.index(tag) for tag in columns]] += -5, -50, -100
-    pipeline = Pipeline(complacent)
+    pipeline = Pipeline(replace(complacent, reach=None))
     vouched = np.full((2, len(complacent.tags)), -1)
     results, _ = pipeline.advance(runs, pipeline.start(2), vouched)
     assert [complacent.verdicts[last] for last in results.diagnosis[:, -1]] == ["normal", "unknown"]
@@ -168,6 +168,10 @@ def test_a_valve_that_reads_shut_while_its_steam_flows_on_is_no_closure(readings
 
 def test_a_lone_symptom_that_has_stood_for_minutes_confirms_no_event(complacent, readings):
     closure, valve = complacent.classes.index("msiv_closure"), complacent.tags.index("MSIV_A")
+    doubting = complacent.monitor
+    complacent = replace(
+        complacent, monitor=replace(doubting, output_bias=doubting.output_bias - 100)
+    )
     bias = complacent.classifier.output_bias.copy()
     bias[closure] += 1000
     convinced = replace(complacent, classifier=replace(complacent.classifier, output_bias=bias))

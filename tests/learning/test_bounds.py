@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.unrest import describe_load, no_load_yet
-from npp_console.learning.bounds import fit_envelope, fit_precedents, fit_ranges
+from npp_console.learning.bounds import fit_envelope, fit_precedents, fit_ranges, fit_reach
 from npp_console.learning.corpus import fit_scales, pooled
 from npp_console.learning.decoys import Decoys
 from npp_console.learning.examples import Example
@@ -45,6 +47,17 @@ def test_the_envelope_holds_a_new_load_change_is_narrow_at_rest_and_takes_many_r
     assert (np.abs(envelope.centre @ centre_terms - new) <= width + 1e-4).all()
     assert width[:20].max() < 0.01
     assert width[:, 4:].max() < 0.001
+
+
+def test_a_healthy_plant_reaches_as_far_as_its_line_ups_and_no_event_counts():
+    loads = np.random.default_rng(0).uniform(-30, 30, (300, 2))
+    calm = recordings("normal", [load_change(*pair) for pair in loads])
+    scales = fit_scales(calm, Spans(SENSORS), 1)
+    (lined_up,) = recordings("normal", [leak([0, 0, 0, 0, 6, 0])])
+    runs = [*calm, replace(lined_up, lined_up=True), *recordings("leak", [leak([20] * 6)])]
+    reach = fit_reach(runs, scales, fit_envelope(runs, DESIGN, scales))
+    assert reach.highest[0, 4] > 5
+    assert max(reach.highest[0, 5], -reach.lowest[0, 4]) < 1
 
 
 def test_an_event_is_held_to_its_range_only_by_the_word_of_many_runs():

@@ -36,6 +36,12 @@ def test_notepads_encodings_and_any_letter_case_are_read(tmp_path, encoding):
     assert read_toml(tmp_path / "plant.toml", Plant) == EXPECTED
 
 
+@pytest.mark.parametrize("key", ["needed_for", "causes", "Causes"])
+def test_a_stored_plant_keeps_the_events_that_a_sensor_is_needed_for(key):
+    stored = PLANT.replace("low = 1\n", f'low = 1\nsteers = true\n{key} = ["leak"]\n')
+    assert parse_toml(stored, Plant, "plant.toml").sensors[0].needed_for == ("leak",)
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
@@ -48,7 +54,7 @@ def test_notepads_encodings_and_any_letter_case_are_read(tmp_path, encoding):
         ('"rig"', "“rig”", "curly quotes"),
         ('"rig"', "rig", "needs quotes"),
         ("low = 1\n", "low = 300\n", "sensors 1: P: low must be below high"),
-        ("low = 1\n", 'low = 1\nmoves = ["P"]\n', "P: moves and causes need steers = true"),
+        ("low = 1\n", 'low = 1\nmoves = ["P"]\n', "P: moves needs steers = true"),
         ("low = 1\n", 'low = 1\nsteers = true\nmoves = ["Q"]\n', "P moves Q, which is not a"),
         ("low = 1\n", 'low = 1\nsteers = true\nmoves = ["P"]\n', "P moves P, which is not a"),
         ("format = 1", "format = 2\nnovelty = 1", "newer version"),
