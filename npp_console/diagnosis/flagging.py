@@ -7,9 +7,10 @@ import numpy as np
 from npp_console.diagnosis.acquittal import AcquittalStage, AcquittalState
 from npp_console.diagnosis.controllers import Steering
 from npp_console.diagnosis.corroboration import Corroboration
-from npp_console.diagnosis.health import FAILED_BELOW, MOST_SUSPECTS, Health, count_suspects
+from npp_console.diagnosis.health import FAILED_BELOW, MOST_SUSPECTS, Health, count_suspects, upheld
 from npp_console.diagnosis.model import Design
 from npp_console.diagnosis.running import HALF, ONE, constant, side_by_side, streaks
+from npp_console.diagnosis.signs import Signs
 from npp_console.diagnosis.verdict import cautious_total
 from npp_console.plant.arrays import Bools, Floats, Ints
 
@@ -70,6 +71,7 @@ class FlagStage:
         self,
         health: Health,
         steering: Steering,
+        signs: Signs,
         classes: Floats,
         verdicts: Ints,
         blind: Bools,
@@ -111,6 +113,9 @@ class FlagStage:
             raised = held[step, 0] & ~flagged
             if np.count_nonzero(raised):
                 raised &= ~self._corroboration.spares(health, steering, step, flagged, overrules)
+                for column, run in np.argwhere(raised & ~plain[step]).tolist():
+                    blamed = upheld(flagged, overrules)[:, run]
+                    raised[column, run] = not signs.could_be_symptom(column, blamed, (step, run))
             flagged = flags[step] = raised | (flagged & ~held[step, 1])
         following = FlagState(flagged, lengths[-1], abnormal[-1], calm[-1], acquittal)
         return consistency, flags, following

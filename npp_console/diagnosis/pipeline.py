@@ -218,7 +218,14 @@ class Pipeline:
             probability, found.places, soundness, signs, blind, state.verdict
         )
         consistency, flagged, flag_state = self._flags.advance(
-            health, steering, probability, verdicts.diagnosis.T, blind, state.flags, overrules
+            health,
+            steering,
+            signs,
+            probability,
+            verdicts.diagnosis.T,
+            blind,
+            state.flags,
+            overrules,
         )
         verdicts, stillness_state = self._stillness.advance(
             health, astray, steering, flagged, overrules, probability, verdicts, state.stillness

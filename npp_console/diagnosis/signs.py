@@ -37,8 +37,8 @@ _GAP_OF_NOISE, _FEWEST_FOR_NOISE = 0.35, 100
 """Noise adds up over a wide plant, so each quantity is allowed this gap from a precedent."""
 _ABOUT_AS_WELL = 1.3
 """A rival fits so if its gap is at most this many times the event's."""
-_STIRRED = 1.0
-"""A compressed move of a little over one unit."""
+_STIRRED, _BORNE_OUT = 1.0, 2.0
+"""Compressed moves of a little over one unit, and of nearly four."""
 _OUT_OF_RANGE, _MISFIT = 0.1, 0.01
 _OPENING_MISFIT = 0.005
 _FIRST_BEATS = 4
@@ -143,8 +143,8 @@ class Signs:
         """
         if (precedents := self._model.precedents) is None:
             return False
-        moves, typical = self._compressed(baseline, precedents.moves[event], beat)
-        gaps = typical - moves
+        moves, unit = self._moves_from(baseline, beat)
+        gaps = np.arcsinh(precedents.moves[event] / unit) - moves
         counts = self._sound(beat)
         stirred = counts & (np.abs(moves) > _STIRRED)
         for column in symptoms:
@@ -163,9 +163,10 @@ class Signs:
         The classifier is given their estimates, and can take those for evidence.
         """
         sound, precedents = self._sound(beat), self._model.precedents
-        if precedents is None or sound.all():
+        if precedents is None or sound.all() or np.isnan(precedents.moves[event]).all():
             return False
-        moves, typical = self._compressed(baseline, precedents.moves, beat)
+        moves, unit = self._moves_from(baseline, beat)
+        typical = np.arcsinh(precedents.moves / unit)
         gaps = self._lengths(typical - moves, sound)
         gaps[np.isnan(typical).all(axis=2)] = np.inf
         nearest = gaps[event].argmin()
@@ -173,6 +174,19 @@ class Signs:
         is_hidden[event] = False
         fits = gaps <= min(self._gap_of_noise, _ABOUT_AS_WELL * gaps[event, nearest])
         return bool((is_hidden & fits).any())
+
+    def could_be_symptom(self, column: int, flagged: Bools, beat: Beat) -> bool:
+        """Whether an event would explain this suspect, and `flagged` sensors would bear it out."""
+        precedents = self._model.precedents
+        if precedents is None or not flagged.any():
+            return False
+        moves, unit = self._moves_from(self.baseline(beat), beat)
+        own = np.arcsinh(precedents.moves[..., column] / unit[column])
+        is_shown = np.minimum(np.abs(own), abs(moves[column])) > _STIRRED
+        is_shown &= np.abs(own - moves[column]) <= _STIRRED
+        typical = np.arcsinh(precedents.moves[is_shown] / unit)
+        fits = self._lengths(typical - moves, self._sound(beat)) <= self._gap_of_noise
+        return bool((fits & (self._lengths(typical, flagged) > _BORNE_OUT)).any())
 
     def lack_witness(self, event: int, beat: Beat) -> bool:
         """Whether one failed sensor would explain it all, and the event should show in more.
@@ -205,13 +219,11 @@ class Signs:
             return False
         return self._count_moved(baseline, beat) > max(MOST_SUSPECTS, _UPHEAVAL_SHARE * self._total)
 
-    def _compressed(
-        self, baseline: tuple[float, ...], typical: Floats, beat: Beat
-    ) -> tuple[Floats, Floats]:
-        """The readings' moves, and typical ones, in logarithms of the least move that counts."""
+    def _moves_from(self, baseline: tuple[float, ...], beat: Beat) -> tuple[Floats, Floats]:
+        """The readings' compressed moves, and their unit: the least move that counts."""
         health, at = self._health, (beat[0], slice(None), beat[1])
         unit = LEAST_MOVE + NOISE_MARGIN * health.noise[at]
-        return np.arcsinh((health.despiked[at] - baseline) / unit), np.arcsinh(typical / unit)
+        return np.arcsinh((health.despiked[at] - baseline) / unit), unit
 
     def _lengths(self, gaps: Floats, counted: Bools) -> Floats:
         lengths: Floats = np.sqrt(np.nan_to_num(gaps) ** 2 @ (self._shares * counted))

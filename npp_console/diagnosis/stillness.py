@@ -38,7 +38,7 @@ class StillnessStage:
         ranges, beat = model.ranges, model.design.beat
         self._unknown = len(model.classes) - 1
         self._is_still = (model.normal_widths < _WIDEST_RANGE)[:, None]
-        self._ranges = ranges if self._is_still.any() else None
+        self._ranges = ranges if self._is_still.any() or model.reach else None
         self._lull_beats = max(round(_LULL_SECONDS / beat), _FEWEST_LULL_BEATS)
         self._patience = max(round(_SECONDS_TO_FIND_OUT / beat), 2 * self._lull_beats)
 

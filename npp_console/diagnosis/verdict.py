@@ -149,7 +149,8 @@ class VerdictStage:
         ]
         self._mimicking = np.array([column for column, _ in mimicry], dtype=int)
         self._mimicked = [event for _, event in mimicry]
-        mimicked = {event for sensor in design.sensors for event in sensor.mimics}
+        # Waiting finds out a drifting reading, but not a lamp that stays off.
+        mimicked = {event for one in design.sensors if not one.states for event in one.mimics}
         self._slow_to_confirm = {row for row, name in enumerate(design.classes) if name in mimicked}
         self._operable = {row for row, name in enumerate(design.classes) if name in design.operable}
         self._places = {

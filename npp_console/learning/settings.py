@@ -35,7 +35,7 @@ class Settings(Schema):
     straying: float = Field(default=0, ge=0, le=1)
     """The share of events in which a few sound sensors slowly leave the recorded course."""
     masks: float = Field(default=0, ge=0, le=1)
-    """The share of episodes in which the sensor of a telling symptom is stuck or lost."""
+    """The share of episodes in which the sensor of a telling symptom fails, or its group does."""
     large_errors: float = Field(default=0, ge=0)
     """The weight of the estimator's large errors, beside its likelihood."""
     polish: float = Field(default=0, ge=0)

@@ -7,6 +7,7 @@ from npp_console.diagnosis.controllers import Controllers
 from npp_console.diagnosis.filters import Filter
 from npp_console.diagnosis.flagging import FlagStage
 from npp_console.diagnosis.model import Design
+from npp_console.diagnosis.signs import Signs
 from npp_console.plant.definition import Sensor
 
 DESIGN = Design(
@@ -29,7 +30,9 @@ def stage_for(width=1, **changes):
     def flags(health, classes, verdicts, blind):
         runs = blind.shape[1]
         steering, _ = controllers.advance(health.missing, None, controllers.start(runs))
-        return stage.advance(health, steering, classes, verdicts, blind, stage.start(runs))[1]
+        signs = Signs(SimpleNamespace(precedents=None), None, health, None, None)
+        state = stage.start(runs)
+        return stage.advance(health, steering, signs, classes, verdicts, blind, state)[1]
 
     return flags
 

@@ -65,6 +65,22 @@ def test_no_twin_is_named_on_the_estimates_of_lost_sensors(model, event, mode, t
     assert blamed == tags
 
 
+def test_an_air_leak_whose_flow_reads_zero_gets_no_true_sensor_blamed(model):
+    named, blamed = diagnosed(model, "condensate", "failed_low", ["AIR_FLOW"], mode="air_leak")
+    assert named <= {"condensate"}
+    assert blamed == {"AIR_FLOW"}
+
+
+@pytest.mark.parametrize(
+    ("missing", "event"), [("Reactor coolant", "rcp_trip"), ("Steam generators", "msiv_closure")]
+)
+def test_no_other_event_is_named_without_a_whole_group(model, missing, event):
+    tags = {sensor.tag for sensor in model.sensors if sensor.group == missing}
+    named, blamed = diagnosed(model, event, "dropout", tags)
+    assert named <= {event}
+    assert blamed == tags
+
+
 @pytest.mark.parametrize(
     ("twin", "lamp", "power"),
     [("reactor_trip", "TRIP_BY_TURBINE", 100), ("load_rejection", "TURBINE_TRIP", 40)],

@@ -40,9 +40,8 @@ def signs(off="", lasting=True, failed="", doubted="", called_sound="", noise=0.
         missing=among(""),
     )
     model = SimpleNamespace(**vars(MODEL) | learned)
-    return Signs(
-        model, SHARES_OF_QUANTITY, taken_as_sound(health, among(called_sound)[0]), None, None
-    )
+    believed = taken_as_sound(health, among(called_sound)[0])
+    return Signs(model, SHARES_OF_QUANTITY, believed, 0.0 * among(""), None)
 
 
 @pytest.mark.parametrize(
@@ -197,6 +196,26 @@ def test_an_event_lacks_distinction_if_only_a_failed_sensor_tells_it_from_anothe
     found = signs(off, failed=failed, precedents=Precedents(np.array(moves)))
     assert found.lack_distinction(0, AT_ZERO, (0, 0)) == expected
     assert not found.lack_distinction(2, AT_ZERO, (0, 0))
+
+
+@pytest.mark.parametrize(
+    ("moved", "off", "flagged", "expected"),
+    [
+        ("ab", "a", "b", True),
+        ("ab", "a", "", False),
+        ("ab", "a", "d", False),
+        ("b", "a", "b", False),
+        ("b", "", "b", False),
+        ("abc", "a", "b", False),
+        ("abc", "ac", "b", True),
+    ],
+)
+def test_a_suspect_could_be_the_symptom_of_an_event_that_only_a_flagged_sensor_would_bear_out(
+    moved, off, flagged, expected
+):
+    precedents = Precedents(np.array([0.2 * among(moved)[..., 0], PRECEDENTS[2, :1]]))
+    found = signs(off, failed="a" + flagged, precedents=precedents)
+    assert found.could_be_symptom(0, among(flagged)[0, :, 0], (0, 0)) == expected
 
 
 def test_one_symptom_that_every_precedent_has_must_be_there_however_well_the_rest_fit():

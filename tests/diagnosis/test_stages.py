@@ -63,6 +63,7 @@ def verdicts(*phases, places=(0.5, 0.5), blind=False, consistency=1.0, **shown):
         show_misfit=lambda _, beat: beat[0] < shown.get("misfit_until", 0),
         opening_misfits=lambda beat: (1,) * (beat[0] in shown.get("leak_misfits", ())),
         lack_precedent=lambda event, *_: VERDICTS[event] == shown.get("unprecedented"),
+        lack_distinction=lambda *given: given[-1][0] < shown.get("indistinct_until", 0),
         are_slight=lambda _, beat: beat[0] < shown.get("slight_until", 1000),
         shows_upheaval=lambda *_: shown.get("upheaval", False),
         lack_witness=lambda _, beat: beat[0] < shown.get("lone_until", 0),
@@ -112,6 +113,11 @@ def test_a_misfit_holds_up_an_event_that_was_seen_to_begin_and_is_remembered():
     assert verdicts((NORMAL, 5), (LEAK, 60), misfit_until=10)[0][-1] == "leak"
     assert verdicts((NORMAL, 5), (likely, 60), misfit_until=15)[0][-1] == "unknown"
     assert verdicts((LEAK, 60), misfit_until=60)[0][-1] == "leak"
+
+
+def test_an_event_waits_for_the_sensor_that_tells_it_from_another():
+    assert verdicts((NORMAL, 5), (LEAK, 60), indistinct_until=10)[0][-1] == "leak"
+    assert "leak" not in verdicts((NORMAL, 5), (LEAK, 60), indistinct_until=65)[0]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -51,6 +52,22 @@ def test_the_symptom_that_few_runs_share_is_masked_most_and_a_cycling_sensor_nev
 
 def test_two_of_three_channels_are_masked():
     assert {len(columns) for columns in drawn(1) if {*columns} & {*LEVELS}} == {2}
+
+
+def test_a_symptoms_whole_group_is_lost_at_times_unless_that_would_blind_the_model():
+    def widest(others):
+        sensors = [
+            Sensor(tag=f"s{n}", name="s", low=0, high=1, group="leak" if n < 3 else "other")
+            for n in range(3 + others)
+        ]
+        truth = np.full((90, len(sensors)), 0.3, dtype=np.float32)
+        truth[10:, 0] = 0.6
+        design, rng = DESIGN.model_copy(update={"sensors": sensors}), np.random.default_rng(0)
+        masks = Masks(design, [replace(RUNS[0], truth=truth)], np.zeros(len(sensors), dtype=bool))
+        return max((masks.draw(0, rng) for _ in range(50)), key=len)
+
+    assert widest(9) == dict.fromkeys(range(3), "dropout")
+    assert widest(3).keys() == {0}
 
 
 def test_a_healthy_plant_gets_the_masks_of_events_too():

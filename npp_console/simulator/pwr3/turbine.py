@@ -44,7 +44,8 @@ class Turbine:
     def govern(self, orders: Orders, header_drive: Floats) -> None:
         """The governor holds the steam flow that the load asks for, until its valves are wide."""
         panel, signals, defects = orders
-        rate = panel["load_rate"] / 6000.0
+        # A trip ends a change of load.
+        rate = panel["load_rate"] / 6000.0 * ~signals.turbine_tripped
         self.demand = self.demand + (panel["turbine_load"] / 100.0 - self.demand).clip(-rate, rate)
         wanted = RATED_FLOW * programs.steam_flow_for(self.demand * (1.0 - defects["load_lost"]))
         opening = np.minimum(wanted / (header_drive + 1e-6), WIDEST_CONDUCTANCE)
