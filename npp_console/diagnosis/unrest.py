@@ -157,12 +157,14 @@ class UnrestStage:
         is_unexplained = ((sound >= 1) & (moved > MOST_FAILED)) | ((sound >= 2) & (moved > 2))
         is_unexplained &= ~follows_load | (outside & failed).any(axis=1)
         restless = streaks(is_unexplained & is_settled, state.restless)
-        astray = outside & is_settled[:, None] & (self._reach is not None)
-        if self._reach and np.count_nonzero(astray):
-            reach = np.where(recent > 0, self._reach.highest.T, -self._reach.lowest.T)
-            # The fading mean lags a reading's return.
-            astray &= (distance > reach * tolerated) & (np.abs(away) > tolerated)
-            astray &= (health.consistency > SUSPECT_BELOW) | (distance > _PLAINLY_ASTRAY)
+
+        # A suspect is either true or yet to be flagged, however the run began.
+        is_suspect = health.consistency < SUSPECT_BELOW
+        counts = np.where(is_suspect, np.abs(away) > _PLAINLY_ASTRAY + noise, is_settled[:, None])
+        # The fading mean lags a reading's return.
+        counts &= np.abs(away) > tolerated
+        gone = np.where(is_suspect, np.abs(recent) - noise, distance)
+        astray = counts & self._is_beyond_reach(np.sign(recent) * gone.clip(0) / tolerated)
 
         # More than the tolerance at the opening is no instrument's error.
         lately = recent - opening * ~opens_outside
@@ -171,3 +173,9 @@ class UnrestStage:
         following = (part[-1] for part in (recent, opening, beats, undisturbed, restless))
         is_restless = (restless >= _HOLD_BEATS) | symptoms.answered
         return Unrest(is_restless, astray, symptoms), UnrestState(load, symptom_state, *following)
+
+    def _is_beyond_reach(self, tolerances: Floats) -> Bools:
+        if (reach := self._reach) is None:
+            return np.zeros(tolerances.shape, dtype=bool)
+        is_beyond: Bools = (tolerances < reach.lowest.T) | (tolerances > reach.highest.T)
+        return is_beyond & (np.abs(tolerances) > ONE)

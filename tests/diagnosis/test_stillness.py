@@ -85,6 +85,14 @@ def test_a_reading_that_follows_the_load_may_go_as_far_as_in_a_healthy_plant(
     assert verdicts(model, Pipeline(replace(model, reach=None)).run(run), [-1]) == ["normal"]
 
 
+@pytest.mark.parametrize(("logit", "verdict"), [(-20, "normal"), (0, "unknown")])
+def test_a_reading_that_opens_far_off_counts_once_it_is_suspect(model, steady, logit, verdict):
+    doubting = replace(model, monitor=always(model.monitor, slice(None), logit))
+    run = steady[None].copy()
+    run[:, :, model.tags.index("FEED_SUCTION_P")] *= 0.6
+    assert verdicts(model, Pipeline(doubting).run(run), [-1]) == [verdict]
+
+
 def test_blocks_of_any_length_give_the_same_verdicts(model, run):
     pipeline, found = Pipeline(model), []
     state = pipeline.start()
