@@ -113,9 +113,10 @@ class FlagStage:
             raised = held[step, 0] & ~flagged
             if np.count_nonzero(raised):
                 raised &= ~self._corroboration.spares(health, steering, step, flagged, overrules)
+                blamed = upheld(flagged, overrules)
                 for column, run in np.argwhere(raised & ~plain[step]).tolist():
-                    blamed = upheld(flagged, overrules)[:, run]
-                    raised[column, run] = not signs.could_be_symptom(column, blamed, (step, run))
+                    is_spared = signs.could_be_symptom(column, blamed[:, run], (step, run))
+                    raised[column, run] = not is_spared
             flagged = flags[step] = raised | (flagged & ~held[step, 1])
         following = FlagState(flagged, lengths[-1], abnormal[-1], calm[-1], acquittal)
         return consistency, flags, following

@@ -168,7 +168,6 @@ class Signs:
         moves, unit = self._moves_from(baseline, beat)
         typical = np.arcsinh(precedents.moves / unit)
         gaps = self._lengths(typical - moves, sound)
-        gaps[np.isnan(typical).all(axis=2)] = np.inf
         nearest = gaps[event].argmin()
         is_hidden = self._lengths(typical - typical[event, nearest], ~sound) > _GAP_OF_ONE
         is_hidden[event] = False

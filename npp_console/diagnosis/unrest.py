@@ -136,11 +136,11 @@ class UnrestStage:
         beats = state.beats + np.arange(1, len(away) + 1)[:, None]
         is_opening = (beats <= _OPENING_BEATS)[:, None]
         opening = state.opening + np.add.accumulate(away * is_opening) / _OPENING_BEATS
-        noise = _NOISE_MARGIN * health.noise
+        noise, off_now = _NOISE_MARGIN * health.noise, np.abs(away)
 
         # A run may begin in the wake of a load change that it does not show.
         opens_outside = np.abs(opening) > (at_first := tolerance(envelope.width[:, :1]) + noise)
-        unsettled = count_quantities(self._shares, opens_outside & (np.abs(away) > at_first))
+        unsettled = count_quantities(self._shares, opens_outside & (off_now > at_first))
         is_undisturbed = (beats != _OPENING_BEATS) | (unsettled < _OUTSIDE_AT_OPENING)
         failed = has_failed(health)
         is_undisturbed &= ~blind & ~failed[:, self._steering].any(axis=1)
@@ -160,9 +160,9 @@ class UnrestStage:
 
         # A suspect is either true or yet to be flagged, however the run began.
         is_suspect = health.consistency < SUSPECT_BELOW
-        counts = np.where(is_suspect, np.abs(away) > _PLAINLY_ASTRAY + noise, is_settled[:, None])
+        counts = np.where(is_suspect, off_now > _PLAINLY_ASTRAY + noise, is_settled[:, None])
         # The fading mean lags a reading's return.
-        counts &= np.abs(away) > tolerated
+        counts &= off_now > tolerated
         gone = np.where(is_suspect, np.abs(recent) - noise, distance)
         astray = counts & self._is_beyond_reach(np.sign(recent) * gone.clip(0) / tolerated)
 

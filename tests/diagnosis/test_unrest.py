@@ -168,10 +168,8 @@ def test_a_valve_that_reads_shut_while_its_steam_flows_on_is_no_closure(readings
 
 def test_a_lone_symptom_that_has_stood_for_minutes_confirms_no_event(complacent, readings):
     closure, valve = complacent.classes.index("msiv_closure"), complacent.tags.index("MSIV_A")
-    doubting = complacent.monitor
-    complacent = replace(
-        complacent, monitor=replace(doubting, output_bias=doubting.output_bias - 100)
-    )
+    trusting = replace(complacent.monitor, output_bias=complacent.monitor.output_bias - 100)
+    complacent = replace(complacent, monitor=trusting)
     bias = complacent.classifier.output_bias.copy()
     bias[closure] += 1000
     convinced = replace(complacent, classifier=replace(complacent.classifier, output_bias=bias))
